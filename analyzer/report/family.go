@@ -1,0 +1,81 @@
+package report
+
+import (
+	"cmp"
+	"slices"
+)
+
+// Family is one row of the inventory: one key shape in one store.
+type Family struct {
+	// ID is the same in every package that uses the family.
+	ID string `json:"id"`
+	// Store names the variable or field that holds the store.
+	Store string `json:"store"`
+	// Library is the store's implementation, as in "go-redis" or "map".
+	Library string `json:"library"`
+	// Owner is the call that a miss loads from.
+	Owner string `json:"owner,omitempty"`
+	// Key is the resolved key, as in "article:public:{id}".
+	Key   string `json:"key"`
+	Scope string `json:"scope,omitempty"`
+	// Type is the cached type.
+	Type string `json:"type,omitempty"`
+	// VersionCheck says how a hit is known to be current.
+	VersionCheck string `json:"versionCheck,omitempty"`
+	Reads        []Site `json:"reads,omitempty"`
+	Writes       []Site `json:"writes,omitempty"`
+	Evictions    []Site `json:"evictions,omitempty"`
+	// NotCache says why the family was taken for something other than a cache.
+	NotCache string `json:"notCache,omitempty"`
+	// Unresolved says why a part of the key is not known.
+	Unresolved string `json:"unresolved,omitempty"`
+}
+
+// Site is a place where a family is used.
+type Site struct {
+	// File is the path as the driver gave it, usually absolute.
+	File     string `json:"file"`
+	Line     int    `json:"line"`
+	Function string `json:"function,omitempty"`
+}
+
+// Merge joins the rows that several packages give for one family, and sorts the result by store and key.
+func Merge(families []Family) []Family {
+	byID := map[string]int{}
+	var merged []Family
+	for _, f := range families {
+		i, seen := byID[f.ID]
+		if !seen {
+			i = len(merged)
+			byID[f.ID] = i
+			merged = append(merged, Family{ID: f.ID, Store: f.Store, Library: f.Library, Key: f.Key, NotCache: f.NotCache})
+		}
+		merged[i].absorb(f)
+	}
+	slices.SortFunc(merged, func(a, b Family) int {
+		return cmp.Or(cmp.Compare(a.Store, b.Store), cmp.Compare(a.Key, b.Key), cmp.Compare(a.ID, b.ID))
+	})
+	return merged
+}
+
+func (f *Family) absorb(other Family) {
+	f.Owner = cmp.Or(f.Owner, other.Owner)
+	f.Scope = cmp.Or(f.Scope, other.Scope)
+	f.Type = cmp.Or(f.Type, other.Type)
+	f.VersionCheck = cmp.Or(f.VersionCheck, other.VersionCheck)
+	f.Unresolved = cmp.Or(f.Unresolved, other.Unresolved)
+	if other.NotCache == "" {
+		f.NotCache = "" // the rules judged it in at least one package
+	}
+	f.Reads = union(f.Reads, other.Reads)
+	f.Writes = union(f.Writes, other.Writes)
+	f.Evictions = union(f.Evictions, other.Evictions)
+}
+
+func union(a, b []Site) []Site {
+	all := slices.Concat(a, b)
+	slices.SortFunc(all, func(x, y Site) int {
+		return cmp.Or(cmp.Compare(x.File, y.File), cmp.Compare(x.Line, y.Line), cmp.Compare(x.Function, y.Function))
+	})
+	return slices.Compact(all)
+}
