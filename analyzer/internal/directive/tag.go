@@ -1,0 +1,29 @@
+package directive
+
+import (
+	"fmt"
+	"go/ast"
+	"reflect"
+	"regexp"
+	"strconv"
+)
+
+// tagKey matches an attempt at the cachevet key, at the start of a tag or after another pair.
+var tagKey = regexp.MustCompile(`(?i)(^|[\s,;]|[^:]")cachevet\s*[:=]`)
+
+// CheckTag returns a problem if the field has a cachevet tag that has no effect.
+func CheckTag(field *ast.Field) (Problem, bool) {
+	if field.Tag == nil {
+		return Problem{}, false
+	}
+	tag, _ := strconv.Unquote(field.Tag.Value) // the parser has checked the literal
+	const remedy = `write cachevet:"forbidden", cachevet:"version" or cachevet:"scope"`
+	value, found := reflect.StructTag(tag).Lookup("cachevet")
+	switch {
+	case !found && tagKey.MatchString(tag):
+		return Problem{field.Tag.Pos(), "malformed struct tag; " + remedy + ", with a space between pairs"}, true
+	case found && value != "forbidden" && value != "version" && value != "scope":
+		return Problem{field.Tag.Pos(), fmt.Sprintf("unknown tag value %q; %s", value, remedy)}, true
+	}
+	return Problem{}, false
+}
