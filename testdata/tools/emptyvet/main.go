@@ -1,0 +1,10 @@
+// Emptyvet is the empty analyzer as a tool for go vet.
+package main
+
+import (
+	"golang.org/x/tools/go/analysis/unitchecker"
+
+	"github.com/cachevet/cachevet/testdata/tools/empty"
+)
+
+func main() { unitchecker.Main(empty.Analyzer) }

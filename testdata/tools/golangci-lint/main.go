@@ -1,0 +1,33 @@
+// Golangci-lint is the real golangci-lint with two module plugins: cachevet, and the empty analyzer that the
+// benchmark compares it with. Unlike "golangci-lint custom", it builds from Go modules alone.
+package main
+
+import (
+	"fmt"
+	"os"
+
+	"github.com/golangci/golangci-lint/v2/pkg/commands"
+	"github.com/golangci/golangci-lint/v2/pkg/exitcodes"
+	"github.com/golangci/plugin-module-register/register"
+	"golang.org/x/tools/go/analysis"
+
+	_ "github.com/cachevet/cachevet/analyzer/golangci"
+	"github.com/cachevet/cachevet/testdata/tools/empty"
+)
+
+type emptyPlugin struct{}
+
+func (emptyPlugin) BuildAnalyzers() ([]*analysis.Analyzer, error) {
+	return []*analysis.Analyzer{empty.Analyzer}, nil
+}
+
+func (emptyPlugin) GetLoadMode() string { return register.LoadModeTypesInfo }
+
+func main() {
+	register.Plugin("empty", func(any) (register.LinterPlugin, error) { return emptyPlugin{}, nil })
+	// With this version, golangci-lint keys its cache by the binary's content.
+	if err := commands.Execute(commands.BuildInfo{Version: "(devel)"}); err != nil {
+		fmt.Fprintln(os.Stderr, err)
+		os.Exit(exitcodes.Failure)
+	}
+}
