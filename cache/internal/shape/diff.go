@@ -1,0 +1,68 @@
+package shape
+
+import (
+	"reflect"
+	"time"
+)
+
+// Diff names the first part in which a and b differ, or returns "" if they are
+// deeply equal. Times are equal if they have the same instant and offset.
+func Diff[T any](a, b T) string {
+	if path, differs := diff(reflect.ValueOf(a), reflect.ValueOf(b)); differs {
+		return reflect.TypeFor[T]().String() + path
+	}
+	return ""
+}
+
+func diff(a, b reflect.Value) (path string, differs bool) {
+	switch a.Kind() {
+	case reflect.Struct:
+		return diffStruct(a, b)
+	case reflect.Pointer:
+		if a.IsNil() || b.IsNil() {
+			return "", a.IsNil() != b.IsNil()
+		}
+		return diff(a.Elem(), b.Elem())
+	case reflect.Slice, reflect.Array:
+		if a.Len() != b.Len() || a.Kind() == reflect.Slice && a.IsNil() != b.IsNil() {
+			return "", true
+		}
+		for i := 0; i < a.Len() && !differs; i++ {
+			path, differs = diff(a.Index(i), b.Index(i))
+		}
+		return path, differs
+	case reflect.Map:
+		if a.Len() != b.Len() || a.IsNil() != b.IsNil() {
+			return "", true
+		}
+		for iter := a.MapRange(); !differs && iter.Next(); {
+			other := b.MapIndex(iter.Key())
+			if !other.IsValid() {
+				return "", true
+			}
+			path, differs = diff(iter.Value(), other)
+		}
+		return path, differs
+	default:
+		return "", !a.Equal(b)
+	}
+}
+
+func diffStruct(a, b reflect.Value) (path string, differs bool) {
+	if a.Type() == timeType && a.CanInterface() {
+		x, _ := reflect.TypeAssert[time.Time](a)
+		y, _ := reflect.TypeAssert[time.Time](b)
+		_, xOffset := x.Zone()
+		_, yOffset := y.Zone()
+		return "", !x.Equal(y) || xOffset != yOffset
+	}
+	if immutable(a.Type()) {
+		return "", !a.Equal(b)
+	}
+	for i := range a.NumField() {
+		if path, differs := diff(a.Field(i), b.Field(i)); differs {
+			return "." + a.Type().Field(i).Name + path, true
+		}
+	}
+	return "", false
+}
