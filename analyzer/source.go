@@ -9,24 +9,22 @@ import (
 	"golang.org/x/tools/go/analysis"
 )
 
-// StandardLibrary is the module path that [Reads] and the modules setting know the standard library by.
-const StandardLibrary = "std"
-
-// Reads reports whether a module's packages are analysed from source: the user's own, which have no version,
-// and those that the configuration lists. All others are known by table.
-func Reads(c Config, modulePath, moduleVersion string) bool {
-	own := moduleVersion == "" && modulePath != StandardLibrary
-	return own || slices.Contains(c.Modules, modulePath)
+// Reads reports whether a package is analysed from source: the user's own, whose module has no version, and those
+// that the configuration lists. All others are known by table. module is nil for a package in no module.
+func Reads(c Config, path string, module *analysis.Module, standard bool) bool {
+	if standard {
+		return slices.Contains(c.Modules, "std")
+	}
+	if module == nil || module.Version == "" {
+		return true
+	}
+	return slices.ContainsFunc(c.Modules, func(listed string) bool { return strings.HasPrefix(path+"/", listed+"/") })
 }
 
 func readsPackage(c Config, pass *analysis.Pass) bool {
-	if m := pass.Module; m != nil && m.Path != "" {
-		return Reads(c, m.Path, m.Version)
-	}
-	if inStandardLibrary(pass) {
-		return Reads(c, StandardLibrary, "")
-	}
-	return true // a lone file, GOPATH, or a driver that knows no modules
+	// Besides the standard library, a lone file and code in GOPATH have no module.
+	inModule := pass.Module != nil && pass.Module.Path != ""
+	return Reads(c, pass.Pkg.Path(), pass.Module, !inModule && inStandardLibrary(pass))
 }
 
 // inStandardLibrary looks at where the package lies, since the driver's GOROOT need not be this binary's.

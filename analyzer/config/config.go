@@ -29,7 +29,7 @@ type Config struct {
 	Forbidden []string `json:"forbidden"`
 	Versions  []string `json:"versions"`
 	Stores    []Store  `json:"stores"`
-	// Modules are dependencies to read from source, as if they were the user's own.
+	// Modules are dependencies to read from source, as if they were the user's own. Each covers the paths below it.
 	Modules []string `json:"modules"`
 	// Exclude lists glob patterns, relative to Dir, of the files and directories that get no findings.
 	Exclude []string `json:"exclude"`

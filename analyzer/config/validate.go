@@ -7,7 +7,6 @@ import (
 	"go/token"
 	"slices"
 	"strings"
-	"unicode"
 
 	"github.com/bmatcuk/doublestar/v4"
 	"golang.org/x/mod/module"
@@ -61,8 +60,8 @@ func CheckRule(rule report.Rule) error {
 }
 
 func checkWord(word string) error {
-	if word == "" || strings.ContainsFunc(word, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }) {
-		return fmt.Errorf("%q is not one word; keys are matched word by word, so use letters and digits only", word)
+	if n := len(catalog.Split(word)); n < 1 || n > 2 || strings.ContainsAny(word, ",; ") {
+		return fmt.Errorf("%q is not one word, such as shop, or a pair, such as back-office", word)
 	}
 	return nil
 }

@@ -5,7 +5,9 @@ import (
 	"go/ast"
 	"reflect"
 	"regexp"
+	"slices"
 	"strconv"
+	"strings"
 )
 
 // tagKey matches an attempt at the cachevet key, at the start of a tag or after another pair.
@@ -19,11 +21,13 @@ func CheckTag(field *ast.Field) (Problem, bool) {
 	tag, _ := strconv.Unquote(field.Tag.Value) // the parser has checked the literal
 	const remedy = `write cachevet:"forbidden", cachevet:"version" or cachevet:"scope"`
 	value, found := reflect.StructTag(tag).Lookup("cachevet")
-	switch {
-	case !found && tagKey.MatchString(tag):
-		return Problem{field.Tag.Pos(), "malformed struct tag; " + remedy + ", with a space between pairs"}, true
-	case found && value != "forbidden" && value != "version" && value != "scope":
-		return Problem{field.Tag.Pos(), fmt.Sprintf("unknown tag value %q; %s", value, remedy)}, true
+	if !found {
+		return Problem{field.Tag.Pos(), "malformed struct tag; " + remedy + ", with a space between pairs"}, tagKey.MatchString(tag)
+	}
+	for word := range strings.SplitSeq(value, ",") {
+		if !slices.Contains([]string{"forbidden", "version", "scope"}, strings.ToLower(strings.TrimSpace(word))) {
+			return Problem{field.Tag.Pos(), fmt.Sprintf("unknown tag value %q; %s", word, remedy)}, true
+		}
 	}
 	return Problem{}, false
 }

@@ -3,6 +3,7 @@ package check
 import (
 	"cmp"
 	"go/token"
+	"maps"
 	"slices"
 
 	"github.com/cachevet/cachevet/analyzer/baseline"
@@ -63,9 +64,7 @@ func (o *Outcome) Add(others ...Outcome) {
 		o.Failures = append(o.Failures, other.Failures...)
 		o.Warnings = append(o.Warnings, other.Warnings...)
 		o.Packages += other.Packages
-		for id, count := range other.Obsolete {
-			o.Obsolete[id] = count
-		}
+		maps.Copy(o.Obsolete, other.Obsolete)
 	}
 	slices.SortStableFunc(o.Findings, compareFindings)
 	slices.SortStableFunc(o.Accepted, compareFindings)

@@ -91,14 +91,15 @@ func (in *invocation) checkAll(ctx context.Context) ([]checked, *check.Outcome, 
 	sum := new(check.Outcome)
 	for _, r := range requests {
 		outcome, err := in.checkOne(ctx, r)
-		if in.allModules {
+		switch {
+		case in.allModules:
 			outcome.Warnings = nil // a module may hold no package, as one that only pins tools
 			if err != nil {
 				outcome.Failures = []check.Failure{{Package: "the module in " + in.printer().Path(r.Dir), Errors: []string{err.Error()}}}
 			}
-		} else if err != nil {
+		case err != nil:
 			return nil, nil, err
-		} else if outcome.Packages+len(outcome.Failures) == 0 {
+		case outcome.Packages+len(outcome.Failures) == 0:
 			return nil, nil, fmt.Errorf("no packages to check in %s; -all-modules also looks in nested modules", strings.Join(r.Patterns, " "))
 		}
 		each = append(each, checked{r, outcome})

@@ -95,12 +95,10 @@ func newPackage(l *listed, c analyzer.Config, byPath map[string]*Package) *Packa
 	switch {
 	case p.Path == "unsafe":
 		p.Types = types.Unsafe
-	case l.Standard:
-		p.Analysed = analyzer.Reads(c, analyzer.StandardLibrary, "")
-	case l.Module != nil:
-		p.Analysed = analyzer.Reads(c, l.Module.Path, l.Module.Version)
+	case l.Module == nil && len(p.files) == 0:
+		p.Analysed = p.Named // it is missing; if it is only imported, its importer will say so
 	default:
-		p.Analysed = p.Named || len(p.files) > 0 // in no module, or else a missing dependency
+		p.Analysed = analyzer.Reads(c, p.Path, l.Module, l.Standard)
 	}
 	p.fromSource = p.Analysed
 

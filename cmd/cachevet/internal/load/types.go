@@ -45,7 +45,7 @@ func readExport(fset *token.FileSet, known map[string]*types.Package, l *listed)
 		return nil, err
 	}
 	defer file.Close()
-	data, err := gcexportdata.NewReader(bufio.NewReader(file))
+	data, err := gcexportdata.NewReader(bufio.NewReader(file)) //nolint:staticcheck // before Go 1.28, go list names an archive
 	if err != nil {
 		return nil, err
 	}
