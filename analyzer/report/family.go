@@ -27,6 +27,8 @@ type Family struct {
 	Evictions    []Site `json:"evictions,omitempty"`
 	// NotCache says why the family was taken for something other than a cache.
 	NotCache string `json:"notCache,omitempty"`
+	// Filled is set if a miss is seen to fill it, which outweighs what another package took it for.
+	Filled bool `json:"-"`
 	// Unresolved says why a part of the key is not known.
 	Unresolved string `json:"unresolved,omitempty"`
 }
@@ -48,7 +50,7 @@ func Merge(families []Family) []Family {
 		if !seen {
 			i = len(merged)
 			byID[f.ID] = i
-			merged = append(merged, Family{ID: f.ID, Store: f.Store, Library: f.Library, Key: f.Key, NotCache: f.NotCache})
+			merged = append(merged, Family{ID: f.ID, Store: f.Store, Library: f.Library, Key: f.Key})
 		}
 		merged[i].absorb(f)
 	}
@@ -64,8 +66,9 @@ func (f *Family) absorb(other Family) {
 	f.Type = cmp.Or(f.Type, other.Type)
 	f.VersionCheck = cmp.Or(f.VersionCheck, other.VersionCheck)
 	f.Unresolved = cmp.Or(f.Unresolved, other.Unresolved)
-	if other.NotCache == "" {
-		f.NotCache = "" // the rules judged it in at least one package
+	f.NotCache = cmp.Or(f.NotCache, other.NotCache)
+	if f.Filled = f.Filled || other.Filled; f.Filled {
+		f.NotCache = ""
 	}
 	f.Reads = union(f.Reads, other.Reads)
 	f.Writes = union(f.Writes, other.Writes)

@@ -1,0 +1,111 @@
+package family
+
+import (
+	"cmp"
+	"go/token"
+	"slices"
+
+	"github.com/cachevet/cachevet/analyzer/internal/model"
+	"github.com/cachevet/cachevet/analyzer/report"
+)
+
+// Scope returns the word or part that names a key's reader scope, or "".
+func (p *Package) Scope(op *model.Op) string {
+	if op.Declared&(model.DeclaredScope|model.DeclaredPublic|model.DeclaredPrivileged) != 0 {
+		return "declared"
+	}
+	parts := model.ShapeOf(op.Key).All()
+	for _, part := range parts {
+		if part.Kind != model.LiteralPart {
+			continue
+		}
+		if word := p.Words.Scope(p.Words.Words(part.Text)); word != "" {
+			return word
+		}
+	}
+	for _, part := range parts {
+		if part.Kind == model.HolePart && namesScope(part.Value) || part.Kind == model.StructPart && part.Value.Holds(model.Scope) {
+			return part.String()
+		}
+	}
+	return ""
+}
+
+func namesScope(v *model.Value) bool {
+	// The name of a record's other fields, or of the repository that gave it, says nothing about this part.
+	if v.IsStep() && v.Root().Kind != model.Call {
+		return v.Root().Kind == model.Context || v.Along(func(step *model.Value) bool { return step.Marked(model.Scope) || step.Owner.Has(model.NamesScope) })
+	}
+	return v.Kind == model.Context || v.Marked(model.Scope) || slices.ContainsFunc(v.Operands(), namesScope)
+}
+
+// Inventory returns a row for each family that the package uses. Sites for which shown is false are left out.
+func (p *Package) Inventory(fset *token.FileSet, shown func(token.Pos) bool) []report.Family {
+	var rows []report.Family
+	for _, sites := range p.Functions {
+		for _, site := range sites {
+			if site.Action.Keyed() && shown(site.Op.Pos) && site.isListed() {
+				rows = append(rows, p.row(site, fset))
+			}
+		}
+	}
+	// A family's row takes its names from where its key is made.
+	slices.SortStableFunc(rows, func(a, b report.Family) int { return cmp.Compare(sitesIn(b), sitesIn(a)) })
+	return report.Merge(rows)
+}
+
+func sitesIn(row report.Family) int { return len(row.Reads) + len(row.Writes) + len(row.Evictions) }
+
+func (s *Site) isListed() bool {
+	if s.Family == nil {
+		// Its key never becomes known here. A wrapper's is listed where it is called.
+		return len(s.Callers) == 0 && !s.Func.Forwards && !s.Op.Has(model.Unnamed)
+	}
+	refined := len(s.Callers) > 0 && !slices.ContainsFunc(s.Callers, func(caller *Site) bool { return caller.Family == s.Family })
+	return s.Family.NotCache != PlainMap && !refined && !(s.Op.Has(model.Supplied) && s.Func.Forwards)
+}
+
+func (p *Package) row(site *Site, fset *token.FileSet) report.Family {
+	op := site.Op
+	row := report.Family{
+		ID: site.ID(), Store: site.Store, Library: op.Library, Key: site.Key, Owner: site.Loader,
+		Scope: p.Scope(op), Unresolved: model.ShapeOf(op.Key).Unresolved(), VersionCheck: versionCheck(site),
+	}
+	if site.Family == nil {
+		row.Unresolved = "its callers, which give the key, are not in view"
+	} else {
+		row.NotCache = site.Family.NotCache
+		row.Filled = row.NotCache == "" && site.Evidence.Has(Fills|Negative|Sourced) && !site.Evidence.Has(StateName)
+	}
+	if len(site.Types) > 0 {
+		row.Type = site.Types[0].Name
+	}
+	if site.Family != nil && !op.Defines() {
+		return row
+	}
+	position := fset.Position(op.Pos)
+	at := []report.Site{{File: position.Filename, Line: position.Line, Function: site.Func.Name}}
+	switch op.Action {
+	case model.Get:
+		row.Reads = at
+	case model.Evict:
+		row.Evictions = at
+	default:
+		row.Writes = at
+	}
+	return row
+}
+
+func versionCheck(site *Site) string {
+	switch e := site.Evidence; {
+	case site.Op.Has(model.Runtime), e.Has(Checked):
+		return "on each hit"
+	case e.Has(VersionInKey):
+		return "in the key"
+	case e.Has(Windowed):
+		return "declared stale window"
+	case e.Has(Memoises):
+		return "not needed: pure memoisation"
+	}
+	return ""
+}

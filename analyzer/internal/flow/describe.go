@@ -1,0 +1,339 @@
+package flow
+
+import (
+	"go/types"
+	"slices"
+
+	"github.com/cachevet/cachevet/analyzer/internal/catalog"
+	"github.com/cachevet/cachevet/analyzer/internal/model"
+)
+
+// A describer turns Go types, fields and variables into the model's plain data.
+type describer struct {
+	words      *catalog.Vocabulary
+	declared   func(types.Object) model.Marks
+	maps       map[types.Object]mapUse
+	shortLived map[*types.TypeName]bool
+
+	described map[types.Type]*model.Type
+	goTypes   map[*model.Type]types.Type
+	fields    map[fieldKey]*model.Value
+}
+
+type fieldKey struct {
+	owner *model.Type
+	index int
+}
+
+func newDescriber(in Input, maps map[types.Object]mapUse, shortLived map[*types.TypeName]bool) describer {
+	return describer{
+		words: in.Words, declared: in.Declared, maps: maps, shortLived: shortLived,
+		described: map[types.Type]*model.Type{}, goTypes: map[*model.Type]types.Type{},
+		fields: map[fieldKey]*model.Value{},
+	}
+}
+
+func deref(t types.Type) types.Type {
+	if pointer, ok := t.Underlying().(*types.Pointer); ok {
+		return pointer.Elem()
+	}
+	return t
+}
+
+func namedOf(t types.Type) *types.Named {
+	named, _ := types.Unalias(deref(t)).(*types.Named)
+	return named
+}
+
+func structOf(t types.Type) *types.Struct {
+	fields, _ := deref(t).Underlying().(*types.Struct)
+	return fields
+}
+
+func isAbstract(method *types.Func) bool {
+	recv := method.Signature().Recv()
+	return recv != nil && types.IsInterface(recv.Type())
+}
+
+func (d *describer) typeOf(t types.Type) *model.Type {
+	for {
+		pointer, ok := types.Unalias(t).(*types.Pointer)
+		if !ok {
+			break
+		}
+		t = pointer.Elem()
+	}
+	t = types.Unalias(t)
+	described := d.described[t]
+	if described == nil {
+		described = d.describe(t)
+		d.described[t], d.goTypes[described] = described, t
+	}
+	return described
+}
+
+func (d *describer) describe(t types.Type) *model.Type {
+	described := &model.Type{Class: classOf(t)}
+	if described.Class != model.Func {
+		described.Name = types.TypeString(t, (*types.Package).Name)
+	}
+	if slice, ok := t.Underlying().(*types.Slice); ok {
+		described.Elem = classOf(deref(slice.Elem()))
+	}
+	if named, ok := t.(*types.Named); ok && named.Obj().Pkg() != nil {
+		described.Traits = d.traits(named)
+	}
+	if described.Class == model.Struct {
+		d.describeFields(described, t, 0)
+	}
+	described.Secrets = d.secrets(t, nil, 0)
+	return described
+}
+
+var wellKnownClasses = map[string]model.Class{
+	"time.Time": model.Time, "time.Duration": model.Duration, "context.Context": model.ContextClass,
+	"strings.Builder": model.Text, "bytes.Buffer": model.Text, ".error": model.ErrorClass,
+}
+
+func qualifiedName(named *types.Named) string {
+	if named.Obj().Pkg() == nil {
+		return "." + named.Obj().Name()
+	}
+	return named.Obj().Pkg().Name() + "." + named.Obj().Name()
+}
+
+func classOf(t types.Type) model.Class {
+	switch t := types.Unalias(t).(type) {
+	case *types.TypeParam:
+		return model.Any
+	case *types.Named:
+		if class, ok := wellKnownClasses[qualifiedName(t)]; ok {
+			return class
+		}
+	}
+	switch u := t.Underlying().(type) {
+	case *types.Basic:
+		switch {
+		case u.Info()&types.IsString != 0:
+			return model.Text
+		case u.Info()&types.IsBoolean != 0:
+			return model.Bool
+		case u.Info()&types.IsNumeric != 0:
+			return model.Number
+		}
+	case *types.Slice:
+		if isByte(u.Elem()) {
+			return model.Text
+		}
+		return model.Slice
+	case *types.Array:
+		return model.Array
+	case *types.Map:
+		return model.Map
+	case *types.Struct:
+		return model.Struct
+	case *types.Signature:
+		return model.Func
+	case *types.Interface:
+		if u.NumMethods() == 0 {
+			return model.Any
+		}
+		return model.Interface
+	}
+	return model.Other
+}
+
+func isByte(t types.Type) bool {
+	basic, ok := t.Underlying().(*types.Basic)
+	return ok && basic.Kind() == types.Byte
+}
+
+func (d *describer) traits(named *types.Named) model.Traits {
+	object := named.Obj()
+	words, path := d.words.Words(object.Name()), catalog.Unversioned(object.Pkg().Path())
+	name := qualifiedName(named)
+	web := name == "http.Request" || slices.Contains([]string{"gin.Context", "echo.Context", "fiber.Ctx"}, name)
+	wrapper := d.hasStoreMethods(named) || catalog.IsLibrary(path) && named.NumMethods() > 0
+	var traits model.Traits
+	for trait, holds := range map[model.Traits]bool{
+		model.Wrapper:         wrapper && !web && name != "http.Header" && name != "url.Values",
+		model.NamesCache:      !catalog.IsMirror(path) && (catalog.CacheWords.In(words) && !catalog.RequestWords.Ends(words) || wrapper && catalog.CacheWords.In(d.words.Words(object.Pkg().Name()))),
+		model.Handle:          catalog.HandleWords.Ends(words) || catalog.IsDatabase(path) || catalog.IsLibrary(path),
+		model.Live:            catalog.LiveWords.Ends(words),
+		model.Request:         catalog.RequestWords.Ends(words) || catalog.ReadVerbs.Starts(words) || web,
+		model.Event:           catalog.EventWords.Ends(words),
+		model.View:            catalog.ViewWords.In(words),
+		model.ShortLived:      d.shortLived[object],
+		model.Headers:         name == "http.Header",
+		model.HTTPRequest:     web,
+		model.NamesScope:      d.words.Scope(words) != "" && !catalog.HandleWords.Ends(words),
+		model.NamesCredential: d.words.Marks(object.Name())&model.Credential != 0,
+	} {
+		if holds {
+			traits |= trait
+		}
+	}
+	return traits
+}
+
+// hasStoreMethods reports whether a type is read and written by key, whatever it holds.
+func (d *describer) hasStoreMethods(named *types.Named) bool {
+	methods := named.Methods()
+	if iface, ok := named.Underlying().(*types.Interface); ok {
+		methods = iface.Methods()
+	}
+	var gets, sets bool
+	for method := range methods {
+		verb := catalog.StoreVerb(d.words.Words(method.Name()))
+		if params := method.Signature().Params(); len(verb.Noun) == 0 && params.Len() > 0 {
+			gets = gets || verb.Action == model.Get
+			sets = sets || verb.Action == model.Set && params.Len() > 1 || verb.Action == model.Get && loaderIndex(params) >= 0
+		}
+	}
+	return gets && sets
+}
+
+// Depths to which fields within fields are searched. They also end the search in a recursive type.
+const (
+	maxEmbeddingDepth = 3
+	maxSecretDepth    = 3
+	maxSecrets        = 8
+)
+
+func (d *describer) describeFields(described *model.Type, t types.Type, depth int) {
+	fields := structOf(t)
+	for i := range fields.NumFields() {
+		field := fields.Field(i)
+		named := namedOf(field.Type())
+		switch {
+		case named != nil && (qualifiedName(named) == "sync.Mutex" || qualifiedName(named) == "sync.RWMutex"):
+			described.Traits |= model.Locked
+		case field.Embedded() && structOf(field.Type()) != nil && depth < maxEmbeddingDepth:
+			d.describeFields(described, field.Type(), depth+1)
+		case described.Version == "" && d.words.IsRecordVersion(ownerName(t), field.Name(), fields.Tag(i), classOf(deref(field.Type()))):
+			described.Version = field.Name()
+		case d.words.IsModTime(field.Name()):
+			described.ModTime = field.Name()
+		}
+	}
+}
+
+func ownerName(t types.Type) string {
+	if named := namedOf(t); named != nil {
+		return qualifiedName(named)
+	}
+	return ""
+}
+
+// secrets lists the private fields within t. hidden are the marks of the fields that lead to it.
+func (d *describer) secrets(t types.Type, path []string, hidden model.Marks) []model.SecretField {
+	if ownerName(t) == "http.Header" && len(path) == 0 {
+		return []model.SecretField{{Path: []string{"Set-Cookie"}, Name: "the Set-Cookie header", Marks: model.Credential}}
+	}
+	switch container := deref(t).Underlying().(type) {
+	case *types.Slice:
+		t = container.Elem()
+	case *types.Map:
+		t = container.Elem()
+	}
+	fields, owner := structOf(t), ownerName(t)
+	if fields == nil || len(path) == maxSecretDepth || isInfrastructure(t, d.words) {
+		return nil
+	}
+	var secrets []model.SecretField
+	for i := range fields.NumFields() {
+		field := fields.Field(i)
+		marks := d.secretMarks(owner, fields, i)
+		inner, codecs := append(path[:len(path):len(path)], field.Name()), hidden|marks&(model.Unexported|model.NoJSON|model.NoMsgpack)
+		if marks&model.Secret != 0 {
+			secrets = append(secrets, model.SecretField{Path: inner, Name: model.ShortName(owner) + "." + field.Name(), Marks: marks&model.Secret | codecs})
+			continue
+		}
+		_, isPointer := field.Type().Underlying().(*types.Pointer)
+		for _, secret := range d.secrets(field.Type(), inner, codecs) {
+			// An association is often not loaded, so only a sure secret behind one counts.
+			if !isPointer || field.Embedded() || secret.Marks&model.Secret != model.Credential {
+				secrets = append(secrets, secret)
+			}
+		}
+	}
+	return secrets[:min(len(secrets), maxSecrets)]
+}
+
+// isInfrastructure reports whether t is no record, so that its fields need no search.
+func isInfrastructure(t types.Type, vocabulary *catalog.Vocabulary) bool {
+	named := namedOf(t)
+	if named == nil || named.Obj().Pkg() == nil {
+		return false
+	}
+	path := named.Obj().Pkg().Path()
+	return catalog.DoesIO(path) || path == "sync" || path == "time" || path == "net/url" ||
+		catalog.ServiceWords.Ends(vocabulary.Words(named.Obj().Name()))
+}
+
+// secretMarks returns the marks of a field, less those that its type rules out: a flag is no credential.
+func (d *describer) secretMarks(owner string, fields *types.Struct, index int) model.Marks {
+	field := fields.Field(index)
+	marks := d.words.FieldMarks(owner, field.Name(), fields.Tag(index))
+	if marks&(model.Credential|model.Editorial) != 0 {
+		class := classOf(deref(field.Type()))
+		if class != model.Text {
+			marks &^= model.Credential
+		}
+		if class == model.Bool || class == model.Number {
+			marks &^= model.Editorial
+		}
+	}
+	if !field.Exported() && !field.Embedded() {
+		marks |= model.Unexported
+	}
+	return marks
+}
+
+// field returns a value that names one field of a struct, for Select and Replace.
+func (d *describer) field(owner types.Type, index int) *model.Value {
+	key := fieldKey{d.typeOf(owner), index}
+	if like := d.fields[key]; like != nil {
+		return like
+	}
+	fields := structOf(owner)
+	if fields == nil { // a type parameter's core type
+		return model.New(model.Value{Kind: model.Field, Text: "field", Index: index, Args: []*model.Value{model.Zero}})
+	}
+	field := fields.Field(index)
+	t := d.typeOf(field.Type())
+	marks := d.secretMarks(ownerName(owner), fields, index) | d.holderMarks(field.Origin(), t, key.owner)
+	if named := namedOf(owner); named != nil {
+		marks |= d.declared(named.Obj())
+	}
+	if t.Class == model.Any {
+		marks |= model.Untyped
+	}
+	like := &model.Value{Kind: model.Field, Text: field.Name(), Marks: marks, Type: t, Owner: key.owner}
+	d.fields[key] = like
+	return like
+}
+
+// holderMarks returns what the declaration of a field or variable says about a store that it may hold.
+func (d *describer) holderMarks(holder types.Object, t, owner *model.Type) model.Marks {
+	words := d.words.Words(holder.Name())
+	marks := d.declared(holder)
+	if named := namedOf(holder.Type()); named != nil {
+		marks |= d.declared(named.Obj())
+	}
+	if t.Has(model.NamesScope) {
+		marks |= model.Scope
+	}
+	isMap := t.Class == model.Map && !t.Has(model.Headers) && t.Name != "url.Values"
+	if catalog.CacheWords.In(words) || t.Has(model.NamesCache) || marks&model.DeclaredCache != 0 ||
+		isMap && (catalog.MemoWords.Ends(words) || owner.Has(model.NamesCache) && owner.Has(model.Wrapper)) {
+		marks |= model.CacheNamed
+	}
+	if isMap && (marks&model.CacheNamed != 0 || d.maps[holder]&mapRead != 0 || owner.Has(model.Wrapper|model.NamesCache)) {
+		marks |= model.MapStore
+		if d.maps[holder]&mapNested != 0 {
+			marks |= model.NestedMap
+		}
+	}
+	return marks
+}

@@ -1,0 +1,168 @@
+package flow
+
+import (
+	"slices"
+
+	"github.com/cachevet/cachevet/analyzer/internal/model"
+)
+
+// place returns the path by which a store is reached, whatever has been written to it.
+func place(v *model.Value) *model.Value {
+	switch v.Kind {
+	case model.Addr:
+		return model.Select(place(v.Args[0]), v)
+	case model.Record:
+		return place(v.Args[0])
+	case model.If:
+		for _, alternative := range v.Alternatives() {
+			if alternative = place(alternative); !isLocal(alternative) {
+				return alternative
+			}
+		}
+	}
+	return v.Bare()
+}
+
+// isLocal reports whether the function made the store itself, or took it from its request's context.
+func isLocal(store *model.Value) bool {
+	switch store.Root().Kind {
+	case model.Param, model.Global, model.Source, model.Pending, model.Hit, model.Unknown:
+		return false
+	}
+	return true
+}
+
+// maxKeyAlternatives is the most keys that one call on a list of keys is split into.
+const maxKeyAlternatives = 16
+
+// emit records an operation at the current position, under the current conditions.
+func (f *frame) emit(op model.Op) {
+	if !op.Pos.IsValid() {
+		op.Pos = f.pos
+	}
+	op.When = trimGuard(f.when().And(op.When...))
+	op.Flags |= f.flags
+	if op.Store != nil {
+		if isLocal(op.Store) && !op.Has(model.Remote) {
+			return
+		}
+		f.impure = true
+		op.Declared |= op.Store.Held(model.Directives) | f.DeclaredAt(op.Pos)
+		if op.Key != nil {
+			op.Declared |= op.Key.Held(model.Directives)
+		}
+		if op.Declared&model.DeclaredCache != 0 || isCacheNamed(op.Store) {
+			op.Flags &^= model.Unnamed
+		}
+	}
+	if op.Key == nil {
+		f.ops = append(f.ops, &op)
+		return
+	}
+	f.decides = true
+	keys := keyAlternatives(op.Key)
+	for _, key := range keys[:min(len(keys), maxKeyAlternatives)] {
+		one := op
+		one.Key = key
+		f.ops = append(f.ops, &one)
+	}
+}
+
+func isCacheNamed(store *model.Value) bool {
+	return store.Along(func(v *model.Value) bool { return v.Marked(model.CacheNamed) })
+}
+
+// keyAlternatives splits a key that stands for each element of a list.
+func keyAlternatives(key *model.Value) []*model.Value {
+	isAny := func(v *model.Value) bool { return v.Kind == model.If && v.Args[0].Is(model.Either) }
+	if isAny(key) {
+		return append(keyAlternatives(key.Args[1]), keyAlternatives(key.Args[2])...)
+	}
+	if i := slices.IndexFunc(key.Args, isAny); key.Kind == model.Concat && i >= 0 && model.ShapeOf(key.Args[i]).Worded() {
+		var keys []*model.Value
+		for _, part := range keyAlternatives(key.Args[i]) {
+			keys = append(keys, model.Concatenate(slices.Replace(slices.Clone(key.Args), i, i+1, part)...))
+		}
+		return keys
+	}
+	return []*model.Value{key}
+}
+
+// lookUp emits a Get and returns its hit.
+func (f *frame) lookUp(get model.Op, t *model.Type) *model.Value {
+	get.Site = f.newSite()
+	hit := model.Value{Kind: model.Hit, Site: get.Site, Type: t, Args: []*model.Value{get.Store, get.Key}}
+	if get.Has(model.Serialises) {
+		hit.Marks = model.Serialised
+	} else if t.Concrete() {
+		get.ReadAs = []*model.Type{t}
+	}
+	if get.Has(model.Unnamed) && !isCacheNamed(get.Store) {
+		hit.Marks |= model.FromPlainMap
+	}
+	f.emit(get)
+	return model.New(hit)
+}
+
+// noteUse records that a value which may hold a hit reaches a reader.
+func (f *frame) noteUse(v *model.Value, when model.Guard, flags model.Flags) {
+	if !f.decides {
+		return
+	}
+	if v = f.snapshot(v); v.Holds(model.HasHit) {
+		f.emit(model.Op{Action: model.Use, Value: v, When: when, Flags: flags})
+	}
+}
+
+// noteReturn records the hits that a return statement hands out, unless it reports a failure with them.
+func (f *frame) noteReturn(results []*model.Value) {
+	if !f.decides {
+		return
+	}
+	success := model.True
+	if last := len(results) - 1; last >= 0 {
+		switch f.typeOf(f.fn.Signature.Results().At(last).Type()).Class {
+		case model.ErrorClass:
+			success, results = model.Equal(results[last], model.Zero), results[:last]
+		case model.Bool:
+			if last > 0 {
+				success, results = results[last], results[:last]
+			}
+		}
+	}
+	if success.IsZero() {
+		return
+	}
+	for _, v := range results {
+		f.noteUse(v, conjoin(nil, success), model.Returned)
+	}
+	for _, c := range f.foreignCells {
+		if root := c.pointer.Root(); root.Kind == model.Param && !root.Marked(model.Receiver) {
+			f.noteUse(f.contentAt(c, f.block), conjoin(nil, success), model.Returned)
+		}
+	}
+}
+
+// noteArguments records the hits handed to a call that answers nothing, such as a write to a response.
+func (f *frame) noteArguments(in *invocation) {
+	answers := slices.ContainsFunc(in.results, func(t *model.Type) bool { return t.Class != model.ErrorClass && t.Class != model.Number })
+	if !answers || in.discarded {
+		for _, arg := range in.args {
+			f.noteUse(arg, nil, 0)
+		}
+	}
+}
+
+// noteMutation records a write through a pointer that came out of an in-process store.
+func (f *frame) noteMutation(pointer *model.Value) {
+	if hit := pointer.Root(); hit.Kind == model.Hit && !hit.Marked(model.Serialised) && !f.locked && f.fn != nil {
+		f.emit(model.Op{Action: model.Mutate, Value: pointer, Store: place(hit.Args[0]), Site: hit.Site})
+	}
+}
+
+// noteFetch records that the source has told its version.
+func (f *frame) noteFetch(v *model.Value) {
+	if v.Kind == model.Source && (v.Type.ModTime != "" || v.Type.Name == "fs.FileInfo" || v.Marked(model.Freshness) && v.Type.Class != model.Struct) {
+		f.emit(model.Op{Action: model.Fetch, Value: v})
+	}
+}

@@ -1,0 +1,242 @@
+package flow
+
+import (
+	"go/types"
+	"slices"
+	"strings"
+
+	"github.com/cachevet/cachevet/analyzer/internal/catalog"
+	"github.com/cachevet/cachevet/analyzer/internal/model"
+)
+
+// external evaluates a call whose body is not in view. Its results stand for its arguments.
+func (f *frame) external(in *invocation) *model.Value {
+	if f.isGetter(in) {
+		marks := f.words.Marks(in.Name)
+		if in.results[0].Class != model.Text {
+			marks &^= model.Secret
+		}
+		getter := &model.Value{Text: in.Name + "()", Marks: model.Getter | marks, Type: in.results[0], Owner: in.args[0].Type}
+		return model.Select(f.contents(in.args[0]), getter)
+	}
+	if in.object != nil && in.object.Pkg() == f.Package && !isAbstract(in.object) && len(in.results) > 0 && in.results[0].Class == model.Text {
+		return model.New(model.Value{Kind: model.Unknown, Text: in.Name + " is recursive", Type: in.results[0], Args: model.Inputs(f.snapshots(in.args)...)})
+	}
+
+	operands := f.callCallbacks(in)
+	kind := model.Call
+	if f.reachesOut(in) {
+		kind, f.impure = model.Source, true
+	}
+	if kind == model.Source || slices.ContainsFunc(in.args, isWriter) {
+		f.noteArguments(in)
+	}
+	f.noteWrite(in, kind == model.Source)
+
+	call := model.Value{Kind: kind, Text: in.display, Args: operands}
+	if in.isMethod && kind == model.Source {
+		call.Marks = model.Method
+	}
+	call = *model.Invoke(call)
+	f.writeThrough(in, call)
+	values := make([]*model.Value, len(in.results))
+	for i, t := range in.results {
+		call.Index, call.Type = i, t
+		if values[i] = model.New(call); t.Has(model.NamesScope) {
+			values[i] = values[i].Named("", model.Scope)
+		}
+	}
+	if in.object == nil || len(values) == 0 {
+		return tuple(values...)
+	}
+	return f.nameResults(in, tuple(values...))
+}
+
+func (f *frame) opaque(kind model.Kind, name string, args []*model.Value, results []*model.Type) *model.Value {
+	values := make([]*model.Value, len(results))
+	for i, t := range results {
+		values[i] = model.Invoke(model.Value{Kind: kind, Text: name, Index: i, Type: t, Args: args})
+	}
+	return tuple(values...)
+}
+
+// isGetter reports whether a call reads a part of its receiver, like a field.
+func (f *frame) isGetter(in *invocation) bool {
+	if in.object == nil || !in.isMethod || len(in.args) != 1 || len(in.results) != 1 || in.results[0].Class == model.ErrorClass {
+		return false
+	}
+	receiver := in.args[0]
+	return !catalog.CopyWords.Starts(in.words) && !receiver.Type.Has(model.Handle) && !in.discarded &&
+		(isAbstract(in.object) && !receiver.Root().Marked(model.Receiver) || strings.HasPrefix(in.Name, "Get") || receiver.Type.Has(model.HTTPRequest))
+}
+
+func isWriter(v *model.Value) bool {
+	return v.Type.Class == model.Interface && v.Root().Kind == model.Param
+}
+
+// reachesOut guesses whether a call does I/O or reads state that can change.
+func (f *frame) reachesOut(in *invocation) bool {
+	switch {
+	case in.object == nil, isAbstract(in.object), catalog.DoesIO(in.Package):
+		return true
+	case slices.ContainsFunc(in.args, func(arg *model.Value) bool { return arg.Type.Class == model.ContextClass || arg.Type.Has(model.Live) }):
+		return true
+	case in.object.Pkg() == f.Package:
+		return len(in.results) > 0 && in.results[len(in.results)-1].Class == model.ErrorClass && in.isMethod
+	}
+	return in.isMethod && !catalog.IsStandard(in.Package) && (in.args[0].Type.Has(model.Handle|model.Wrapper) || in.args[0].Kind == model.Source && in.args[0].Marked(model.Method))
+}
+
+// callCallbacks calls the closures among the arguments, and returns the arguments with each closure replaced
+// by what it returns.
+func (f *frame) callCallbacks(in *invocation) []*model.Value {
+	operands := make([]*model.Value, 0, len(in.args))
+	for i, arg := range in.args {
+		switch isReceiver := i == 0 && in.isMethod; {
+		case arg.Type.Class == model.ContextClass && !isReceiver:
+		case arg.Type.Class == model.Func && !isReceiver && !arg.IsConstant():
+			if f.runsDuringCall(in, arg) {
+				operands = append(operands, f.snapshot(result(f.runCallback(in, arg), 0)))
+			}
+		default:
+			operands = append(operands, f.snapshot(arg))
+		}
+	}
+	return operands
+}
+
+// runsDuringCall tells a callback from a handler that is only being registered.
+func (f *frame) runsDuringCall(in *invocation, function *model.Value) bool {
+	if function.Kind != model.Closure {
+		return function.Kind == model.Param && catalog.TransactionWords.In(in.words)
+	}
+	if catalog.RegistrationWords.In(in.words) && !catalog.TransactionWords.In(in.words) {
+		return false
+	}
+	signature, ok := f.goTypes[function.Type]
+	if !ok {
+		return false
+	}
+	if signature, ok := signature.Underlying().(*types.Signature); ok {
+		for param := range signature.Params().Variables() {
+			if f.typeOf(param.Type()).Has(model.HTTPRequest) {
+				return false
+			}
+		}
+	}
+	return true
+}
+
+func (f *frame) runCallback(in *invocation, function *model.Value) *model.Value {
+	inTransaction := catalog.TransactionWords.In(in.words)
+	var flags model.Flags
+	if catalog.LaterWords.In(in.words) {
+		inTransaction, flags = false, model.Later
+	}
+	if inTransaction {
+		f.emit(model.Op{Action: model.Begin})
+	}
+	var results *model.Value
+	f.under(nil, flags, func() { results = f.callValue(function, nil, []*model.Type{model.NoType}) })
+	if inTransaction {
+		f.emit(model.Op{Action: model.Commit, Name: in.display})
+	}
+	return results
+}
+
+// isOutParameter reports whether a pointer is handed over to be filled: fresh memory, or the caller's own
+// untyped destination.
+func (f *frame) isOutParameter(arg *model.Value) bool {
+	root := arg.Root()
+	return root.Kind == model.Object && f.snapshot(arg).Kind == model.Nil ||
+		arg.Kind == model.Param && arg.Type.Class == model.Any
+}
+
+// writeThrough does what a call may do to the memory that its arguments point to.
+func (f *frame) writeThrough(in *invocation, call model.Value) {
+	reads := catalog.ReadVerbs.In(in.words) || call.Kind == model.Source && catalog.WriteVerb(in.words) == 0
+	if reads {
+		for i, arg := range in.operands() {
+			for _, target := range f.outParameters(arg, catalog.ReadVerbs.In(in.words)) {
+				call.Index, call.Type = -1-i, target.Type
+				f.store(target, model.New(call))
+			}
+		}
+	}
+	if !in.isMethod || !in.discarded && len(in.results) > 0 || len(in.args) == 1 {
+		return
+	}
+	// A builder, such as a request or a query, now holds the arguments too.
+	if receiver := in.args[0]; receiver.Kind == model.Source || receiver.Kind == model.Call || receiver.Kind == model.Object && receiver.Type.Class == model.Struct && in.object != nil && !isAbstract(in.object) {
+		call.Index, call.Type = 0, receiver.Type
+		f.store(receiver, model.New(call))
+	}
+}
+
+func (f *frame) outParameters(arg *model.Value, named bool) []*model.Value {
+	if arg.Type.Class == model.Array && arg.Kind == model.Object { // the list of a variadic call
+		items, _ := model.Listed(f.load(arg))
+		return slices.DeleteFunc(slices.Clone(items), func(item *model.Value) bool {
+			return !named || item.Kind != model.Addr && item.Kind != model.Object
+		})
+	}
+	if arg.Kind == model.Param && arg.Type.Class == model.Any && !named {
+		return nil
+	}
+	// An ORM reads the condition from the very struct that it fills.
+	if f.isOutParameter(arg) || named && arg.Root().Kind == model.Object && arg.Type.Class == model.Struct && !arg.Type.Has(model.Request) {
+		return []*model.Value{arg}
+	}
+	return nil
+}
+
+// noteWrite records a call that changes the source, begins a transaction or commits one.
+func (f *frame) noteWrite(in *invocation, reachesOut bool) {
+	if !reachesOut {
+		return
+	}
+	op := model.Op{Name: in.display}
+	if op.Action = catalog.TransactionStep(in.Name); op.Action != 0 && in.isMethod {
+		f.emit(op)
+		return
+	}
+	for _, arg := range in.operands() {
+		if arg.Kind == model.Concat {
+			arg = arg.Args[0]
+		}
+		if arg.Kind == model.Const && len(arg.Text) > len("update x") && op.Action == 0 {
+			op.Action, op.Subject = catalog.Statement(arg.Text)
+		}
+	}
+	if op.Action == 0 {
+		failsOrIsDatabase := catalog.IsDatabase(in.Package) || slices.ContainsFunc(in.results, func(t *model.Type) bool { return t.Class == model.ErrorClass }) ||
+			in.isMethod && in.args[0].Type.Has(model.Handle)
+		if op.Action = catalog.WriteVerb(in.words); op.Action == 0 || !failsOrIsDatabase || catalog.DoesIO(in.Package) && !catalog.IsDatabase(in.Package) || catalog.CacheWords.In(f.words.Words(in.display)) {
+			return
+		}
+		op.Subject = f.writtenEntity(in)
+	}
+	op.Value = model.Make(model.List, nil, model.Inputs(f.snapshots(in.args)...)...)
+	f.emit(op)
+}
+
+// writtenEntity names what a write without a statement changes: its model's type, its noun or its receiver.
+func (f *frame) writtenEntity(in *invocation) string {
+	if catalog.IsDatabase(in.Package) {
+		record := model.Make(model.List, nil, f.snapshots(in.args)...).Find(func(v *model.Value) bool {
+			return v.Type.Class == model.Struct && !v.Type.Has(model.Handle) && !v.Root().Marked(model.Receiver)
+		})
+		if record == nil {
+			return ""
+		}
+		return strings.Join(f.words.Words(model.ShortName(record.Type.Name)), "_")
+	}
+	noun := in.words[1:]
+	if by := slices.Index(noun, "by"); by >= 0 {
+		noun = noun[:by]
+	}
+	if len(noun) == 0 {
+		noun = slices.DeleteFunc(slices.Clone(f.words.Words(in.Type)), func(word string) bool { return catalog.HandleWords[word] })
+	}
+	return strings.Join(noun, "_")
+}

@@ -1,0 +1,302 @@
+package flow
+
+import (
+	"cmp"
+	"slices"
+	"strconv"
+
+	"golang.org/x/tools/go/ssa"
+
+	"github.com/cachevet/cachevet/analyzer/internal/model"
+)
+
+// A cell is the memory that one pointer, map or slice refers to. Pointers that differ in structure are
+// taken not to alias.
+type cell struct {
+	pointer *model.Value
+	writes  []write
+	merged  map[*ssa.BasicBlock]*model.Value
+	// children are the cells of pointers held in its fields.
+	children []*cell
+}
+
+// A write is visible in the blocks that its block dominates, from the rank on.
+type write struct {
+	rank    int
+	block   *ssa.BasicBlock
+	content *model.Value
+}
+
+func cellKey(pointer *model.Value) uint64 {
+	if pointer.Kind == model.Object {
+		return pointer.Site
+	}
+	return pointer.ID()
+}
+
+func (f *frame) newObject(content *model.Value, t *model.Type) *model.Value {
+	return model.New(model.Value{Kind: model.Object, Site: f.newSite(), Type: t, Args: []*model.Value{content}})
+}
+
+// untouched is what a pointer refers to before this function writes to it.
+func untouched(pointer *model.Value) *model.Value {
+	switch pointer.Kind {
+	case model.Object:
+		return pointer.Args[0]
+	case model.Param, model.Global, model.Field, model.Elem, model.Deref, model.Hit:
+		return model.Make(model.Deref, pointer.Type, pointer)
+	}
+	return pointer
+}
+
+// contentAt returns what a cell holds at the end of a block, or so far in the current one.
+func (f *frame) contentAt(c *cell, b *ssa.BasicBlock) *model.Value {
+	n, _ := slices.BinarySearchFunc(c.writes, f.rank(b)+1, func(w write, rank int) int { return cmp.Compare(w.rank, rank) })
+	if n == 0 {
+		return untouched(c.pointer)
+	}
+	last := c.writes[n-1]
+	if last.block.Dominates(b) {
+		return last.content
+	}
+	// The last write lies on a side branch: go up to where that branch would join.
+	for f.rank(b.Idom()) >= last.rank {
+		b = b.Idom()
+	}
+	if c.merged[b] == nil {
+		if c.merged == nil {
+			c.merged = map[*ssa.BasicBlock]*model.Value{}
+		}
+		c.merged[b] = f.waysInto(b).choose(model.Nothing, func(pred *ssa.BasicBlock) *model.Value { return f.contentAt(c, pred) })
+	}
+	return c.merged[b]
+}
+
+func (f *frame) load(pointer *model.Value) *model.Value {
+	switch pointer.Kind {
+	case model.Addr:
+		return model.Select(f.contents(pointer.Args[0]), pointer)
+	case model.ElemAddr:
+		container := f.contents(pointer.Args[0])
+		if items, known := model.Listed(container); known && constantIndex(pointer.Args[1]) >= len(items) {
+			return model.Zero
+		}
+		return model.Index(container, pointer.Args[1], pointer.Type)
+	case model.If:
+		return model.Bound(model.Choose(pointer.Args[0], f.load(pointer.Args[1]), f.load(pointer.Args[2])))
+	}
+	if c := f.cells[cellKey(pointer)]; c != nil {
+		return f.contentAt(c, f.block)
+	}
+	return untouched(pointer)
+}
+
+// contents is load for a value that may be no pointer at all.
+func (f *frame) contents(v *model.Value) *model.Value {
+	switch {
+	case v.Kind == model.If:
+		a, b := f.contents(v.Args[1]), f.contents(v.Args[2])
+		if a == v.Args[1] && b == v.Args[2] {
+			return v
+		}
+		return model.Bound(model.Choose(v.Args[0], a, b))
+	case v.Kind == model.Object, v.Kind == model.Addr, v.Kind == model.ElemAddr, f.cells[cellKey(v)] != nil:
+		return f.load(v)
+	}
+	return v
+}
+
+// constantIndex returns -1 if the index is not a constant.
+func constantIndex(index *model.Value) int {
+	if i, err := strconv.Atoi(index.Text); err == nil && index.Kind == model.Const {
+		return i
+	}
+	return -1
+}
+
+func (f *frame) store(pointer, content *model.Value) {
+	switch pointer.Kind {
+	case model.Addr:
+		// A store that is made on first use is still known by the field that holds it.
+		if holdsStore := pointer.Marked(model.MapStore) || pointer.Type.Has(model.Wrapper); !holdsStore || pointer.Root().Kind == model.Object {
+			f.update(pointer.Args[0], func(old *model.Value) *model.Value { return model.Replace(old, pointer, content) })
+		}
+	case model.ElemAddr:
+		f.update(pointer.Args[0], func(old *model.Value) *model.Value { return withElement(old, pointer, content) })
+	case model.If:
+		f.update(pointer, func(*model.Value) *model.Value { return content })
+	case model.Void, model.Nil, model.Const, model.Global:
+	default:
+		f.noteMutation(pointer)
+		c := f.cell(pointer)
+		c.writes = append(c.writes, write{f.rank(f.block), f.block, model.Bound(content)})
+		f.written = append(f.written, c)
+	}
+}
+
+// maxAliases is the most pointers that one write is followed through.
+const maxAliases = 8
+
+func (f *frame) update(pointer *model.Value, change func(old *model.Value) *model.Value) {
+	targets := pointer.Alternatives()
+	for _, target := range targets[:min(len(targets), maxAliases)] {
+		f.store(target, change(f.load(target)))
+	}
+}
+
+func (f *frame) cell(pointer *model.Value) *cell {
+	c := f.cells[cellKey(pointer)]
+	if c == nil {
+		c = &cell{pointer: pointer}
+		f.cells[cellKey(pointer)] = c
+		if pointer.Kind != model.Object {
+			f.foreignCells = append(f.foreignCells, c)
+		}
+		if pointer.Kind == model.Field {
+			parent := f.cell(pointer.Args[0])
+			parent.children = append(parent.children, c)
+		}
+	}
+	return c
+}
+
+func withElement(container, address, element *model.Value) *model.Value {
+	if address.Type.Name == "byte" || address.Type.Name == "uint8" {
+		return model.Concatenate(container, character(element))
+	}
+	if items, known := model.Listed(container); known {
+		if i := constantIndex(address.Args[1]); i >= 0 && i < len(items) {
+			return container.WithArgs(slices.Replace(slices.Clone(items), i, i+1, element)...)
+		}
+	}
+	return model.Append(address.Args[0].Type, container, model.Make(model.List, nil, element))
+}
+
+// character returns a byte or rune as text.
+func character(v *model.Value) *model.Value {
+	if code := constantIndex(v); code >= 0 && v.Type.Class == model.Number {
+		return model.Literal(string(rune(code))) //nolint:gosec // it was a byte or a rune
+	}
+	if v.Type.Class == model.Number {
+		return model.Spell(v, model.Fixed)
+	}
+	return v
+}
+
+// snapshot returns what v holds now, with no pointers left in it.
+func (f *frame) snapshot(v *model.Value) *model.Value { return f.freeze(v, false, 0) }
+
+// export returns v for use outside the function: fresh memory stays fresh, and holds what it holds now.
+func (f *frame) export(v *model.Value) *model.Value { return f.freeze(v, true, 0) }
+
+// maxPointerDepth ends the descent into a cyclic or very deep structure.
+const maxPointerDepth = 5
+
+func (f *frame) freeze(v *model.Value, keepPointers bool, depth int) *model.Value {
+	if v.IsConstant() || len(f.foreignCells) == 0 && !v.Holds(model.HasObject) && v.Kind != model.Addr && v.Kind != model.ElemAddr {
+		return v
+	}
+	switch v.Kind {
+	case model.Object:
+		if depth == maxPointerDepth || slices.Contains(f.freezing, v.Site) {
+			return model.Zero
+		}
+		f.freezing = append(f.freezing, v.Site)
+		content := f.freeze(f.load(v), keepPointers, depth+1)
+		f.freezing = f.freezing[:len(f.freezing)-1]
+		if keepPointers {
+			return model.Bound(v.WithArgs(content))
+		}
+		if !content.Type.Concrete() && v.Type.Concrete() {
+			return content.Typed(v.Type)
+		}
+		return content
+	case model.Addr, model.ElemAddr:
+		if !keepPointers {
+			return f.freeze(f.load(v), false, depth)
+		}
+		if v.Root().Kind == model.Object {
+			return f.newObject(f.freeze(f.load(v), true, depth+1), v.Type)
+		}
+		return v
+	case model.Record, model.Entry, model.List, model.Splice, model.Repeat, model.If, model.Tuple, model.Closure, model.Stream:
+		return f.freezeParts(v, keepPointers, depth)
+	}
+	if c := f.cells[cellKey(v)]; c != nil && depth < maxPointerDepth && (!keepPointers || !v.IsInput()) {
+		return f.freezeCell(c, keepPointers, depth)
+	}
+	return v
+}
+
+func (f *frame) freezeParts(v *model.Value, keepPointers bool, depth int) *model.Value {
+	var args []*model.Value
+	for i, arg := range v.Args {
+		if i == 0 && (v.Kind == model.If || v.Kind == model.Record) {
+			continue // a condition, or the state before the entries were written
+		}
+		if frozen := f.freeze(arg, keepPointers, depth); frozen != arg {
+			if args == nil {
+				args = slices.Clone(v.Args)
+			}
+			args[i] = frozen
+		}
+	}
+	if args == nil {
+		return v
+	}
+	return model.Bound(model.Rebuild(v, args))
+}
+
+func (f *frame) freezeCell(c *cell, keepPointers bool, depth int) *model.Value {
+	content := f.contentAt(c, f.block)
+	if content.Bare().Is(c.pointer) {
+		content = c.pointer
+	} else if depth++; content.Kind != model.Record || depth < maxPointerDepth {
+		content = f.freeze(content, keepPointers, depth)
+	}
+	for _, child := range c.children {
+		if changed := f.freezeCell(child, keepPointers, depth); !changed.Is(child.pointer) && content.Entry(child.pointer.Text) == nil {
+			content = model.Replace(content, child.pointer, changed)
+		}
+	}
+	return model.Bound(content)
+}
+
+// closeLoop makes what one turn of a loop did stand for any number of turns, in the code after the loop.
+func (f *frame) closeLoop(header *ssa.BasicBlock, firstWrite int) {
+	ways := f.waysAround(header)
+	for _, instr := range header.Instrs {
+		phi, ok := instr.(*ssa.Phi)
+		if !ok {
+			break
+		}
+		before := f.values[phi]
+		after := ways.choose(model.Nothing, func(latch *ssa.BasicBlock) *model.Value { return f.edge(phi, latch) })
+		if before.Kind != model.Counter {
+			before = f.contentsIfGrown(before, after)
+			f.values[phi] = model.Bound(model.Widen(before, after))
+		} else if !after.Is(before) {
+			f.values[phi] = f.derive("loop", before.Type, before, after)
+		}
+	}
+	closed := map[*cell]bool{}
+	for _, c := range f.written[firstWrite:] {
+		if closed[c] {
+			continue
+		}
+		closed[c] = true
+		before := f.contentAt(c, header)
+		after := ways.choose(model.Nothing, func(latch *ssa.BasicBlock) *model.Value { return f.contentAt(c, latch) })
+		if widened := model.Bound(model.Widen(before, after)); !widened.Is(before) {
+			c.writes = append(c.writes, write{f.rank(f.block) + 1, header, widened})
+		}
+	}
+}
+
+// contentsIfGrown compares like with like: append turns a slice's memory into a plain list or text.
+func (f *frame) contentsIfGrown(before, after *model.Value) *model.Value {
+	if after.Kind == model.List || after.Kind == model.Concat {
+		return f.contents(before)
+	}
+	return before
+}

@@ -1,0 +1,229 @@
+package flow
+
+import (
+	"go/token"
+	"slices"
+
+	"golang.org/x/tools/go/ssa"
+
+	"github.com/cachevet/cachevet/analyzer/internal/model"
+)
+
+// Limits on what a summary passes on to callers.
+const (
+	maxEffects = 12
+	// maxLevel is the most calls through which an operation rises once its key is complete.
+	maxLevel        = 4
+	maxRisingOps    = 48
+	maxRisingWrites = 8
+	maxRisingGuards = 8
+	// plainSize is the size past which a loaded value with nothing of note in it is reduced to its inputs.
+	plainSize = 24
+)
+
+// noteworthy are the marks of a value whose structure a rule may need.
+const noteworthy = model.HasHit | model.HasPending | model.HasClosure | model.HasRecord | model.Secret
+
+// summarise returns the function's results and effects, merged over its return statements.
+func (f *frame) summarise() *model.Summary {
+	summary := &model.Summary{}
+	last := f.block
+	defer func() { f.block = last }()
+	types := f.resultTypes(f.fn.Signature)
+	returned := make(map[*ssa.BasicBlock][]*model.Value, len(f.returns))
+	for _, f.block = range f.returns {
+		results := f.all(f.block.Instrs[len(f.block.Instrs)-1].(*ssa.Return).Results) //nolint:forcetypeassert // that is what listed it
+		for i, v := range results {
+			if v.IsZero() && i < len(results)-1 && reportsFailure(results, types) {
+				results[i] = model.Nothing
+			} else if types[i].Class != model.ErrorClass || f.decides {
+				results[i] = f.export(v)
+			}
+		}
+		returned[f.block] = results
+	}
+	ways := f.decide(f.order[0], nil, len(f.order), f.returns)
+	for i, t := range types {
+		if t.Class == model.ErrorClass && !f.decides {
+			summary.Results = append(summary.Results, f.plainError(returned, i, t))
+			continue
+		}
+		merged := ways.choose(model.Nothing, func(b *ssa.BasicBlock) *model.Value { return returned[b][i] })
+		summary.Results = append(summary.Results, f.condense(merged, i, t))
+	}
+	summary.Effects = f.effects(func(c *cell) *model.Value {
+		return ways.choose(model.Nothing, func(b *ssa.BasicBlock) *model.Value {
+			f.block = b
+			content := f.contentAt(c, b)
+			if results := returned[b]; len(results) > 0 && types[len(types)-1].Class == model.ErrorClass && results[len(results)-1].Kind != model.Nil && content.Bare().Is(c.pointer) {
+				return model.Nothing // it failed before it wrote
+			}
+			return f.exportContent(content)
+		})
+	})
+	return summary
+}
+
+// summariseCall returns the summary of a function that only makes one call.
+func (f *frame) summariseCall(results *model.Value, n int) *model.Summary {
+	summary := &model.Summary{Impure: true}
+	for i := range n {
+		summary.Results = append(summary.Results, f.export(result(results, i)))
+	}
+	summary.Effects = f.effects(func(c *cell) *model.Value { return f.exportContent(f.contentAt(c, f.block)) })
+	for _, op := range f.ops {
+		if op.From != nil { // this call is no layer of the program's
+			op.Level, op.Flags, op.Original = op.From.Level, op.From.Flags, op.From.Original
+		} else {
+			op.Flags |= model.Open
+		}
+		op.From = nil
+	}
+	summary.Ops = f.ops
+	return summary
+}
+
+func reportsFailure(results []*model.Value, types []*model.Type) bool {
+	last := len(results) - 1
+	return types[last].Class == model.ErrorClass && results[last].Kind != model.Nil || types[last].Class == model.Bool && results[last].IsZero()
+}
+
+// plainError keeps only whether an error is always or never nil.
+func (f *frame) plainError(returned map[*ssa.BasicBlock][]*model.Value, index int, t *model.Type) *model.Value {
+	var outcome *model.Value
+	for _, b := range f.returns {
+		isNil := model.Equal(returned[b][index], model.Zero)
+		if !isNil.IsConstant() || outcome != nil && !outcome.Is(isNil) {
+			kind := model.Call
+			if f.impure {
+				kind = model.Source
+			}
+			return model.New(model.Value{Kind: kind, Text: f.name, Index: index, Type: t})
+		}
+		outcome = isNil
+	}
+	if outcome != nil && outcome.IsZero() {
+		return model.Error
+	}
+	return model.Zero
+}
+
+// condense turns what a function loads into one Source, named after the function.
+func (f *frame) condense(v *model.Value, index int, t *model.Type) *model.Value {
+	content := v
+	if v.Kind == model.Object {
+		content = v.Args[0]
+	}
+	isLoad := content.Kind == model.Source && content.Type.Name == t.Name
+	isPlain := v.Holds(model.HasSource) && !v.Holds(noteworthy) && t.Class != model.Text && v.Size() > plainSize &&
+		(t.Class != model.Bool && t.Class != model.ErrorClass || !v.Holds(decisive))
+	if f.fn.Parent() != nil || !isLoad && !isPlain || v.Holds(model.HasHit|model.HasPending) {
+		return v
+	}
+	return model.New(model.Value{Kind: model.Source, Text: f.name, Index: index, Type: t, Marks: content.Marks & model.Meaning, Args: model.Inputs(v)})
+}
+
+func (f *frame) exportContent(content *model.Value) *model.Value {
+	if content.IsStep() {
+		return content
+	}
+	return f.export(content)
+}
+
+func (f *frame) effects(final func(*cell) *model.Value) []model.Effect {
+	var effects []model.Effect
+	for _, c := range f.foreignCells {
+		if c.pointer.Root().Kind != model.Param || len(c.writes) == 0 || len(effects) == maxEffects && f.fn != nil && f.fn.Parent() == nil {
+			continue
+		}
+		if content := final(c); content.Kind != model.Void {
+			effects = append(effects, model.Effect{Pointer: c.pointer, Content: content})
+		}
+	}
+	return effects
+}
+
+// rising returns the copies of the function's operations that its callers need.
+func (f *frame) rising(function *model.Function, summary *model.Summary) []*model.Op {
+	var rising []*model.Op
+	seen := map[uint64]bool{}
+	writes := 0
+	for _, op := range f.ops {
+		if len(rising) == maxRisingOps || !f.rises(op, function, summary) {
+			continue
+		}
+		risen := *op
+		risen.Original, risen.From, risen.Pos = op, nil, token.NoPos
+		risen.When = slices.DeleteFunc(slices.Clone(op.When), func(cond *model.Value) bool { return !mattersToCaller(op, cond) })
+		risen.When = risen.When[max(0, len(risen.When)-maxRisingGuards):]
+		if id := identity(&risen); seen[id] && op.Action != model.Get {
+			continue
+		} else {
+			seen[id] = true
+		}
+		if isWrite(op) {
+			if writes++; writes > maxRisingWrites {
+				continue
+			}
+		}
+		rising = append(rising, &risen)
+	}
+	return rising
+}
+
+func identity(op *model.Op) uint64 {
+	id := model.Mix(model.HashText(op.Name+op.Subject), uint64(op.Action))
+	for _, v := range slices.Concat([]*model.Value{op.Store, op.Key, op.Value}, op.When) {
+		if v != nil {
+			id = model.Mix(id, v.ID())
+		}
+	}
+	return id
+}
+
+func mattersToCaller(op *model.Op, cond *model.Value) bool {
+	if op.Store == nil && op.Action != model.Callback {
+		return cond.Holds(model.HasParam) && !cond.Holds(model.HasSource) && cond.Size() <= 4
+	}
+	return cond.Holds(decisive|model.HasPending) || cond.Holds(model.HasParam) && !cond.Holds(model.HasSource) && cond.Size() <= plainSize
+}
+
+func (f *frame) rises(op *model.Op, function *model.Function, summary *model.Summary) bool {
+	switch {
+	case op.Action == model.Callback:
+		return op.Value.Args[0].Root().Kind == model.Param
+	case op.Action > model.Callback:
+		return false
+	case op.Action == model.Get && !op.Has(model.Paired) && op.Has(model.Open) && slices.ContainsFunc(f.ops, changesEntry):
+		return handsOut(summary, op.Site) // else it is a store's own look at the entry that it replaces
+	case op.Action == model.Evict && f.isHousekeeping(op, summary):
+		return false
+	case op.Has(model.Open):
+		return true
+	case op.Has(model.Filled):
+		// It has been judged. Private callers may still show that a suspicion is unfounded.
+		return op.Level < maxLevel-1 && (!function.Exported || op.Has(model.Supplied) || op.Level == 0)
+	}
+	return op.Level < maxLevel
+}
+
+func changesEntry(op *model.Op) bool { return op.Action == model.Set || op.Action == model.Evict }
+
+func handsOut(summary *model.Summary, site uint64) bool {
+	isHit := func(v *model.Value) bool { return v.Mentions(site) }
+	return slices.ContainsFunc(summary.Results, isHit) || slices.ContainsFunc(summary.Effects, func(e model.Effect) bool { return isHit(e.Content) })
+}
+
+// isHousekeeping reports whether an eviction only drops what a read found expired, or makes room for a Set.
+func (f *frame) isHousekeeping(evict *model.Op, summary *model.Summary) bool {
+	return slices.ContainsFunc(f.ops, func(op *model.Op) bool {
+		if op.Key == nil || !op.Key.Is(evict.Key) {
+			return false
+		}
+		if op.Action == model.Set {
+			return evict.Has(model.Open) && !op.When.Excludes(evict.When)
+		}
+		return op.Action == model.Get && len(summary.Results) > 0 && summary.Results[0].Type.Class != model.Bool &&
+			handsOut(summary, op.Site) && slices.ContainsFunc(evict.When, func(cond *model.Value) bool { return cond.Mentions(op.Site) })
+	})
+}

@@ -1,0 +1,117 @@
+package model
+
+// Limits on the size of a value. They keep the analysis linear in the size of the code.
+const (
+	// MaxSize is the size past which a value is unresolved.
+	MaxSize = 1000
+	// MaxInputs is the most inputs that are remembered of a value whose structure is dropped.
+	MaxInputs = 64
+
+	maxArgumentSize  = 48
+	maxArgumentDepth = 3
+)
+
+// TooLarge is the Text of an Unknown that passed a limit.
+const TooLarge = "it is built from too many parts"
+
+// Inputs returns the paths that v is computed from, each once. If there are more than MaxInputs, the last
+// is Unknown.
+func Inputs(values ...*Value) []*Value {
+	var inputs []*Value
+	seen := map[uint64]bool{}
+	var visit func(v *Value)
+	visit = func(v *Value) {
+		if v.IsConstant() || seen[v.id] || len(inputs) > MaxInputs {
+			return
+		}
+		seen[v.id] = true
+		switch {
+		case v.IsInput():
+			inputs = append(inputs, v)
+			for _, step := range v.Steps() {
+				if len(step.Args) == 2 && step.Args[1].Kind != Counter {
+					visit(step.Args[1])
+				}
+			}
+		case v.Kind == Encoded && v.Args[0].IsInput(), v.Kind == Unknown && len(v.Args) == 0:
+			inputs = append(inputs, v)
+		default:
+			for _, operand := range v.Operands() {
+				visit(operand)
+			}
+		}
+	}
+	for _, v := range values {
+		visit(v)
+	}
+	if len(inputs) > MaxInputs {
+		return append(inputs[:MaxInputs], New(Value{Kind: Unknown, Text: TooLarge}))
+	}
+	return inputs
+}
+
+// Invoke completes a Call or Source. Large arguments are reduced to their inputs, for which the result stands.
+func Invoke(call Value) *Value {
+	size, depth := 0, 0
+	for _, arg := range call.Args {
+		size, depth = size+arg.Size(), max(depth, arg.Depth())
+	}
+	if size <= maxArgumentSize && depth <= maxArgumentDepth {
+		return New(call)
+	}
+	whole := New(call)
+	call.Args, call.Marks = Inputs(whole.Operands()...), call.Marks&^Method
+	if call.Kind == Call {
+		call.Args = append(call.Args, residue(whole)...)
+	}
+	return New(call)
+}
+
+// residue keeps what the inputs alone do not tell about a value: the secrets in it, and a source behind it.
+func residue(v *Value) []*Value {
+	var kept []*Value
+	sourced := false
+	v.Walk(func(part *Value) bool {
+		isSource := part.Kind == Source || part.Kind == Pending
+		switch {
+		case part.Kind == Field && part.Marked(Secret) && !part.IsInput() && len(kept) < MaxInputs:
+			kept = append(kept, part.WithArgs(New(Value{Kind: Source, Text: part.Root().Text, Type: part.Owner})))
+		case isSource && !sourced:
+			sourced = true
+			kept = append(kept, New(Value{Kind: Source, Text: part.Text}))
+		}
+		return !isSource && part.Kind != Digest && part.Holds(Secret|HasSource)
+	})
+	return kept
+}
+
+// Blur drops the structure of v and keeps what it is computed from.
+func Blur(v *Value) *Value {
+	return New(Value{Kind: Unknown, Text: TooLarge, Type: v.Type, Args: append(Inputs(v), residue(v)...)})
+}
+
+// Bound returns v, or as much of it as fits in MaxSize.
+func Bound(v *Value) *Value {
+	if v.Size() <= MaxSize {
+		return v
+	}
+	if v.Kind != Record && v.Kind != Object && v.Kind != Tuple && v.Kind != Entry && v.Kind != Closure {
+		return Blur(v)
+	}
+	share := MaxSize / (2 * len(v.Args))
+	args := make([]*Value, len(v.Args))
+	for i, arg := range v.Args {
+		switch {
+		case v.Kind != Record:
+			args[i] = Bound(arg)
+		case arg.Size() <= share || arg.Kind != Entry || arg.Args[0].Kind == Unknown:
+			args[i] = arg
+		default:
+			args[i] = arg.WithArgs(Blur(arg.Args[0]))
+		}
+	}
+	if v = v.WithArgs(args...); v.Kind == Record && v.Size() > MaxSize {
+		return Blur(v)
+	}
+	return v
+}

@@ -1,0 +1,64 @@
+package model
+
+import (
+	"slices"
+	"strings"
+)
+
+// StoreName names the place that holds a store, alike from every function that reaches it: the innermost
+// field, variable or parameter outside a general-purpose wrapper, and the wrapper's fields below it.
+//
+//	h.users.cache.items  ->  "service.Users.cache.items"
+func StoreName(store *Value) string {
+	if store.Kind == If {
+		for _, alternative := range store.Alternatives() {
+			if !alternative.IsConstant() {
+				return StoreName(alternative)
+			}
+		}
+	}
+	var inner string
+	steps := store.Steps()
+	for i, step := range slices.Backward(steps) {
+		if step.Kind != Field && step.Kind != Addr {
+			continue
+		}
+		inner = "." + step.Text + inner
+		outermost := i == 0 && store.Root().Kind != Global
+		if step.Owner != nil && (outermost || !step.Owner.Has(Wrapper)) {
+			name, _, _ := strings.Cut(step.Owner.Name, "[")
+			return name + inner
+		}
+	}
+	root := store.Root()
+	if root.Kind == Global || root.Type.Name == "" || root.Marked(Captured) {
+		return root.Text + inner
+	}
+	return root.Type.Name + inner
+}
+
+// StoreClass names the innermost field or type that holds a store. Every instance of a wrapper shares it.
+func StoreClass(store *Value) string {
+	for _, step := range slices.Backward(store.Steps()) {
+		if step.Owner.Has(Wrapper) {
+			name, _, _ := strings.Cut(step.Owner.Name, "[")
+			return name + "." + step.Text
+		}
+		if step.Kind == Field || step.Kind == Addr {
+			break
+		}
+	}
+	return store.Type.Name
+}
+
+// IsShortLived reports whether the store dies with a call or a request.
+func IsShortLived(store *Value) bool {
+	if store.Kind == If {
+		return !slices.ContainsFunc(store.Alternatives(), func(v *Value) bool { return !IsShortLived(v) })
+	}
+	switch root := store.Root(); root.Kind {
+	case Param, Global, Source, Pending, Hit, Unknown, If:
+		return store.Along(func(step *Value) bool { return step.Owner.Has(ShortLived) })
+	}
+	return true
+}

@@ -1,0 +1,103 @@
+package rules
+
+import (
+	"slices"
+
+	"github.com/cachevet/cachevet/analyzer/internal/catalog"
+	"github.com/cachevet/cachevet/analyzer/internal/family"
+	"github.com/cachevet/cachevet/analyzer/internal/model"
+)
+
+// This file tells which of a value's inputs a key must hold.
+
+// varies reports whether an input is data that can differ between two calls that share the store.
+func (f fill) varies(input *model.Value) bool {
+	root, store := input.Root(), f.set.Op.Store.Root()
+	if !isPlainData(input.Bare()) || input.Along(isPlumbing) {
+		return false
+	}
+	switch {
+	case root.Kind == model.Context:
+		return true
+	case root.Kind == model.Counter: // of a loop around the lookup, not within the load
+		return root.Text != "rangeindex" && root.Text != "" && slices.ContainsFunc(f.get.Op.When, func(cond *model.Value) bool { return cond.Find(root.Is) != nil })
+	case root.Kind != model.Param || root.Is(store):
+		return false
+	case root.Marked(model.Receiver | model.Captured):
+		return store.Kind == model.Global && len(input.Steps()) <= 1 && input.Type.Class <= model.Bool
+	}
+	// An entity handed in beside an id is most likely the one that the id names.
+	return root.Type.Class != model.Struct && root.Type.Class != model.Interface || root.Type.Has(model.Request|model.NamesScope) ||
+		slices.ContainsFunc(paths(f.get.Op.Key), root.Contains) || root.Type.Class == model.Struct && input.Type.Class <= model.Bool && input.Marked(model.Scope)
+}
+
+func isPlainData(v *model.Value) bool {
+	switch v.Type.Class {
+	case model.Func, model.Interface, model.ContextClass, model.ErrorClass, model.Duration, model.Other:
+		return false
+	case model.Any:
+		return v.Root().Kind != model.Context
+	}
+	return v.Type.Elem != model.Func && v.Type.Elem != model.Interface && !v.Type.Has(model.HTTPRequest|model.Headers)
+}
+
+func isPlumbing(step *model.Value) bool {
+	if step.Marked(model.Incidental) || step.Type.Has(model.Handle|model.Live|model.Wrapper) {
+		return true
+	}
+	return step.Type.Class == model.Struct && catalog.DeploymentWords.Ends(catalog.Split(model.ShortName(step.Type.Name)))
+}
+
+// covers reports whether the parts of a key tell two values of an input apart.
+func covers(inKey []*model.Value, input *model.Value) bool {
+	return slices.ContainsFunc(inKey, func(part *model.Value) bool {
+		// Of a struct that is passed on whole, the part in the key may be all that is read.
+		return overlap(part, input) || identifies(part, input) || spellsURL(part, input)
+	})
+}
+
+// identifies reports whether part is the id of an entity that input is another field of.
+func identifies(part, input *model.Value) bool {
+	if !part.IsStep() || !part.Bare().Marked(model.Identity|model.Checksum|model.Freshness) {
+		return false
+	}
+	for owner := part.Bare(); owner.IsStep(); {
+		if owner = owner.Args[0].Bare(); owner.Contains(input) {
+			return !owner.Type.Has(model.Request)
+		}
+	}
+	return false
+}
+
+// spellsURL reports whether part is a request's RequestURI, and input a piece of its URL.
+func spellsURL(part, input *model.Value) bool {
+	return part.Kind == model.Field && part.Text == "RequestURI" && part.Args[0].Contains(input) &&
+		input.Along(func(step *model.Value) bool { return step.Text == "URL" })
+}
+
+// isSettled reports whether an input is compared with the entry on a hit, or has one value whenever the
+// cache is used at all.
+func (f fill) isSettled(input *model.Value) bool {
+	involves := func(cond *model.Value) bool {
+		return slices.ContainsFunc(paths(cond), func(path *model.Value) bool { return overlap(path, input) })
+	}
+	isCompared := func(atom *model.Value) bool {
+		return atom.Kind != model.Hit && atom.Kind != model.If && atom.Kind != model.Not && atom.Type.Class == model.Bool && atom.Mentions(f.get.Op.Site) && involves(atom)
+	}
+	if slices.ContainsFunc(f.around, func(site *family.Site) bool {
+		return slices.ContainsFunc(site.Op.When, func(cond *model.Value) bool { return cond.Holds(model.HasHit) && cond.Find(isCompared) != nil })
+	}) {
+		return true
+	}
+	pins := func(atom *model.Value, truth bool) bool {
+		if atom.Holds(model.HasSource|model.HasHit) || !involves(atom) {
+			return false
+		}
+		if atom.Kind != model.Compare {
+			return true
+		}
+		// "n <= 0" and "len(s) == 0" leave one value; "id != 0" leaves all the others.
+		return atom.Text == "==" && truth || atom.Text == "<" && !truth && atom.Args[0].IsZero()
+	}
+	return f.get.Op.When.Entails(pins) || f.set.Op.When.Entails(pins)
+}

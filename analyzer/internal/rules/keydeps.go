@@ -1,0 +1,175 @@
+package rules
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/cachevet/cachevet/analyzer/internal/family"
+	"github.com/cachevet/cachevet/analyzer/internal/model"
+	"github.com/cachevet/cachevet/analyzer/report"
+)
+
+// keyDeps reports a value that depends on an input which its key omits.
+//
+//	cache.Set("article:public:"+id, translate(a.Title, locale))
+func (c *checker) keyDeps(f *family.Family) {
+	for _, set := range f.Sites {
+		if !isFill(set.Op) || set.Op.From != nil && isFill(set.Op.From) && !set.Op.From.Has(model.Muted) {
+			continue
+		}
+		omits := func(site *family.Site) bool { return len(c.newFill(site).missing()) > 0 }
+		fill := c.newFill(set)
+		if missing := fill.missing(); len(missing) > 0 && (set.Func.Exported || borneOut(set, omits)) {
+			c.report(report.KeyDeps, set, "value depends on %s%s but key %q omits it; add it to the key",
+				missing[0], via(set.Op.Value, missing[0]), fill.get.Key).Missing = missing[0]
+		} else if part := fill.needless(); c.strict && part != nil {
+			c.report(report.KeyDeps, set, "key %q holds %s, which cannot change the value; drop it from the key", fill.get.Key, part)
+		}
+	}
+}
+
+func isFill(op *model.Op) bool {
+	return op.Action == model.Set && op.Has(model.Filled) && !op.Has(model.Supplied)
+}
+
+// A fill is a Get, and the Set that follows its miss. It is the Get's key that must tell the inputs apart:
+// the Set's may be made from what was loaded.
+type fill struct {
+	get, set *family.Site
+	around   []*family.Site
+}
+
+func (c *checker) newFill(set *family.Site) fill {
+	around, _ := c.Around(set)
+	return fill{get: c.Partner(set), set: set, around: around}
+}
+
+// missing returns the inputs of the value that the key does not cover.
+func (f fill) missing() []*model.Value {
+	if f.get == nil {
+		return nil
+	}
+	key := f.get.Op.Key
+	if key.Holds(model.HasUnknown|model.HasPending) || model.ShapeOf(key).Unresolved() != "" {
+		return nil
+	}
+	if missing := f.uncovered(f.set.Op.Value, paths(key)); len(missing) > 0 {
+		return missing
+	}
+	return f.missingOnOneBranch()
+}
+
+func (f fill) uncovered(value *model.Value, inKey []*model.Value) []*model.Value {
+	var missing []*model.Value
+	for _, input := range f.expand(value, inKey) {
+		if f.varies(input) && !covers(inKey, input) && !f.isSettled(input) {
+			missing = append(missing, input)
+		}
+	}
+	return missing
+}
+
+// missingOnOneBranch finds an input that the key holds only under a condition that has nothing to do with it.
+//
+//	if verbose { key += locale }
+func (f fill) missingOnOneBranch() []*model.Value {
+	key := f.get.Op.Key
+	for _, part := range model.ShapeOf(key).All() {
+		if part.Kind != model.ChoicePart || part.Value.Args[0].Is(model.Either) {
+			continue
+		}
+		cond := part.Value.Args[0]
+		tested := paths(cond)
+		for _, truth := range []bool{true, false} {
+			value := model.Assume(f.set.Op.Value, cond, truth)
+			if slices.ContainsFunc(paths(value), func(input *model.Value) bool { return covers(tested, input) }) {
+				continue // the load may make the same choice, out of view
+			}
+			if missing := f.uncovered(value, append(paths(model.Assume(key, cond, truth)), tested...)); len(missing) > 0 {
+				return missing
+			}
+		}
+	}
+	return nil
+}
+
+// paths returns a value's inputs, marshalled or not.
+func paths(v *model.Value) []*model.Value {
+	inputs := model.Inputs(v)
+	for i, input := range inputs {
+		if input.Kind == model.Encoded {
+			inputs[i] = input.Args[0]
+		}
+	}
+	return inputs
+}
+
+// expand returns a value's inputs, with a struct that is surely read in full replaced by its fields: one
+// that is marshalled, or one that a decorator hands to its delegate after picking fields of it for the key.
+func (f fill) expand(value *model.Value, inKey []*model.Value) []*model.Value {
+	var inputs []*model.Value
+	for _, input := range model.Inputs(value) {
+		marshalled := input.Kind == model.Encoded
+		if marshalled {
+			input = input.Args[0]
+		}
+		input = input.Bare()
+		picked := 0
+		for _, part := range inKey {
+			if input.Contains(part) {
+				picked++
+			}
+		}
+		if fields := f.set.Func.Fields[input.Index]; input.Kind == model.Param && !input.Marked(model.Captured) && picked > 0 && !input.Type.Has(model.HTTPRequest) &&
+			(marshalled || picked > 1 && f.delegates(value, input)) {
+			inputs = append(inputs, slices.DeleteFunc(slices.Clone(fields), func(field *model.Value) bool { return field.Marked(model.Unexported | model.NoJSON) })...)
+		} else {
+			inputs = append(inputs, input)
+		}
+	}
+	return inputs
+}
+
+func (f fill) delegates(value, input *model.Value) bool {
+	return value.Find(func(v *model.Value) bool {
+		return v.Kind == model.Source && strings.HasSuffix(v.Text, "."+model.ShortName(f.set.Func.Name)) && slices.ContainsFunc(v.Args, input.Is)
+	}) != nil
+}
+
+// via names the call that an input enters the value through.
+func via(value, input *model.Value) string {
+	name := ""
+	value.Walk(func(v *model.Value) bool {
+		if !slices.ContainsFunc(paths(v), func(path *model.Value) bool { return overlap(path, input) }) {
+			return false
+		}
+		if (v.Kind == model.Source || v.Kind == model.Call) && strings.Contains(v.Text, ".") || v.Kind == model.Source && name == "" {
+			name = v.Text
+		}
+		return true
+	})
+	if name == "" {
+		return ""
+	}
+	return " (via " + name + ")"
+}
+
+// needless returns a part of the key that is no scope or version and that the value does not depend on.
+func (f fill) needless() *model.Value {
+	if f.get == nil || f.set.Op.Value.Holds(model.HasUnknown|model.HasPending) {
+		return nil
+	}
+	used := paths(f.set.Op.Value)
+	for _, cond := range f.set.Op.When {
+		if !cond.Mentions(f.get.Op.Site) {
+			used = append(used, paths(cond)...)
+		}
+	}
+	for _, part := range model.ShapeOf(f.get.Op.Key).All() {
+		if v := part.Value; part.Kind == model.HolePart && v.Root().Kind == model.Param && f.varies(v) &&
+			!v.Holds(model.Scope|model.Freshness|model.Checksum|model.Identity) && !slices.ContainsFunc(used, func(input *model.Value) bool { return overlap(input, v) }) {
+			return v
+		}
+	}
+	return nil
+}

@@ -1,0 +1,241 @@
+package rules
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/cachevet/cachevet/analyzer/internal/catalog"
+	"github.com/cachevet/cachevet/analyzer/internal/family"
+	"github.com/cachevet/cachevet/analyzer/internal/model"
+	"github.com/cachevet/cachevet/analyzer/report"
+)
+
+// projection reports a private field that reaches a cached value or a key.
+//
+//	cache.Set("article:public:"+a.ID, Card{Title: a.Title, Note: a.EditorNote})
+func (c *checker) projection(f *family.Family) {
+	keyReported := false
+	for _, site := range f.Sites {
+		if site.Op.Has(model.Flight) {
+			continue
+		}
+		if !keyReported && site.Action != model.Evict {
+			if name := arises(site, c.secretInKey); name != "" {
+				keyReported = true
+				c.report(report.Projection, site, "key %q holds %s in clear; key on a hash of it", site.Key, name)
+			}
+		}
+		if site.Action == model.Set {
+			if message := arises(site, c.secretInValue); message != "" {
+				c.report(report.Projection, site, "value under key %q %s", site.Key, message)
+			}
+		}
+	}
+}
+
+func (c *checker) secretInKey(op *model.Op) string {
+	if op.Has(model.Open) {
+		return ""
+	}
+	for _, found := range leaks(op.Key, "") {
+		if found.marks&(model.Forbidden|model.Credential) != 0 || !c.isPrivileged(op) {
+			return found.name
+		}
+	}
+	return ""
+}
+
+func (c *checker) secretInValue(op *model.Op) string {
+	if op.Has(model.Open) {
+		return ""
+	}
+	for _, found := range leaks(op.Value, op.Codec) {
+		if !c.forbids(op, found) {
+			continue
+		}
+		if found.within != "" {
+			return fmt.Sprintf("holds a whole %s, with %s; cache a projection that leaves it out", found.within, found.name)
+		}
+		return fmt.Sprintf("holds %s; leave it out of the projection", found.name)
+	}
+	return ""
+}
+
+func (c *checker) forbids(op *model.Op, found leak) bool {
+	switch {
+	case found.marks&model.Forbidden != 0:
+		return true
+	case found.marks&model.Editorial != 0:
+		// In the runtime the scope is an argument, and a projection may copy a note for some scopes only.
+		if op.Has(model.Runtime) {
+			return !found.conditional
+		}
+		return !c.isPrivileged(op) && model.ShapeOf(op.Key).Unresolved() == "" && !(found.conditional && c.hasDynamicScope(op))
+	case found.inHeaders:
+		return true
+	case c.cachesCredential(op):
+		return false
+	}
+	return op.Has(model.Remote) || found.inView || op.Declared&model.DeclaredPublic != 0 || c.spells(op, catalog.PublicScopes)
+}
+
+func (c *checker) spells(op *model.Op, words catalog.WordSet) bool {
+	return slices.ContainsFunc(model.ShapeOf(op.Key).All(), func(part model.Part) bool {
+		return part.Kind == model.LiteralPart && words.In(c.Words.Words(part.Text))
+	})
+}
+
+func (c *checker) hasDynamicScope(op *model.Op) bool { return strings.HasPrefix(c.Scope(op), "{") }
+
+func (c *checker) isPrivileged(op *model.Op) bool {
+	return op.Declared&model.DeclaredPrivileged != 0 ||
+		catalog.PrivilegedScopes.In(c.Words.Words(model.ShapeOf(op.Key).String())) && !c.spells(op, catalog.PublicScopes)
+}
+
+// cachesCredential reports whether the credential is the very thing being cached.
+func (c *checker) cachesCredential(op *model.Op) bool {
+	payload := op.Payload()
+	names := c.Words.Words(op.Pattern + " " + model.ShortName(payload.Type.Name) + " " + model.StoreName(op.Store))
+	return payload.Marked(model.Credential) || catalog.CredentialStoreWords.In(names)
+}
+
+// A leak is a private field within a value.
+type leak struct {
+	name  string
+	marks model.Marks
+	// within is the type that was stored whole.
+	within                         string
+	inView, inHeaders, conditional bool
+}
+
+type leakSearch struct {
+	found []leak
+	seen  map[leakVisit]bool
+}
+
+type leakVisit struct {
+	value   *model.Value
+	context leakContext
+}
+
+// leakContext is what the values around the current one say about it.
+type leakContext struct {
+	hidden              model.Marks // the fields that the codec leaves out
+	inView, conditional bool
+}
+
+func leaks(v *model.Value, codec string) []leak {
+	if !v.Holds(model.Secret|model.HasRecord) && v.Kind != model.Record {
+		return nil
+	}
+	search := leakSearch{seen: map[leakVisit]bool{}}
+	search.visit(v, leakContext{hidden: catalog.Hides(codec)}, nil)
+	return search.found
+}
+
+// visit searches v. record is the Record whose entries replace fields of v, or nil.
+func (s *leakSearch) visit(v *model.Value, in leakContext, record *model.Value) {
+	if v.IsConstant() || record == nil && s.seen[leakVisit{v, in}] {
+		return
+	}
+	s.seen[leakVisit{v, in}] = record == nil
+	switch v.Kind {
+	case model.Digest, model.Compare, model.Not, model.Found, model.Closure:
+	case model.If:
+		in.conditional = in.conditional || !v.Args[0].Holds(model.HasHit) && !v.Args[0].Is(model.Either)
+		s.visit(v.Args[1], in, record)
+		s.visit(v.Args[2], in, record)
+	case model.Encoded:
+		in.hidden = catalog.Hides(v.Text)
+		s.visit(v.Args[0], in, nil)
+	case model.Record:
+		s.visitRecord(v, in)
+	case model.Concat, model.Spelled, model.Joined, model.Formatted, model.Cut, model.List, model.Splice, model.Repeat, model.Object:
+		for _, arg := range v.Args {
+			s.visit(arg, in, nil)
+		}
+	default:
+		s.visitAtom(v, in, record)
+	}
+}
+
+func (s *leakSearch) visitRecord(record *model.Value, in leakContext) {
+	s.visit(record.Args[0], in, record)
+	for _, entry := range record.Args[1:] {
+		if entry.Marked(in.hidden) {
+			continue
+		}
+		inner := in
+		inner.inView = in.inView || record.Type.Has(model.View) || entry.Marked(model.InMap)
+		content, before := entry.Args[0], len(s.found)
+		s.visit(content, inner, nil)
+		if name, marks := entryName(entry); len(s.found) == before && marks != 0 && mayHoldSecret(content) {
+			s.found = append(s.found, leak{name: name, marks: marks, inView: inner.inView, conditional: in.conditional || content.Kind == model.If})
+		}
+	}
+}
+
+func mayHoldSecret(v *model.Value) bool {
+	return slices.ContainsFunc(v.Alternatives(), func(v *model.Value) bool {
+		return !v.IsConstant() && v.Kind != model.Digest && v.Type.Class != model.Bool && (v.Kind != model.Call || !conceals(v))
+	})
+}
+
+// entryName returns the name that a field or map entry is stored under, and what kind of secret that tells.
+func entryName(entry *model.Value) (string, model.Marks) {
+	if !entry.Marked(model.InMap) {
+		return fieldName(entry), entry.Marks & model.Secret
+	}
+	// A helper's key argument becomes a constant only in its caller.
+	if content := entry.Args[0]; entry.Text == model.AnyKey && content.Kind == model.If && len(content.Args[0].Args) == 1 {
+		if key := content.Args[0].Args[0]; key.Kind == model.Const {
+			return fmt.Sprintf("the entry %q", key.Text), catalog.NewVocabulary(nil, nil, nil).Marks(key.Text) & model.Secret
+		}
+	}
+	return fmt.Sprintf("the entry %q", entry.Text), entry.Marks & model.Secret
+}
+
+func fieldName(field *model.Value) string {
+	if field.Owner == nil || field.Owner.Name == "" {
+		return field.Text
+	}
+	return model.ShortName(field.Owner.Name) + "." + field.Text
+}
+
+func conceals(call *model.Value) bool {
+	return catalog.ConcealingWords.In(catalog.Split(call.Text))
+}
+
+func (s *leakSearch) visitAtom(v *model.Value, in leakContext, record *model.Value) {
+	found := leak{name: v.String(), marks: v.Bare().Marks & model.Secret, inView: in.inView, conditional: in.conditional}
+	switch {
+	case found.marks != 0:
+		if v = v.Bare(); v.Kind == model.Field {
+			found.name = fieldName(v)
+		}
+		s.found = append(s.found, found)
+	case v.Kind == model.Unknown, v.Kind == model.Call && !conceals(v) && (v.Type.Class == model.Text || v.Type.Elem == model.Text):
+		for _, arg := range v.Args {
+			if arg.Holds(model.Secret) && arg.Type.Class != model.Struct {
+				s.visit(arg, in, nil)
+			}
+		}
+	case v.IsStep() && v.Kind != model.Deref && v.Args[0].Along(func(step *model.Value) bool { return step.Marked(model.Forbidden | model.Editorial) }):
+		s.visit(v.Args[0], in, nil)
+	case v.Root().Kind == model.Hit && !v.Root().Marked(model.FromPlainMap), v.Kind == model.Decoded && v.Args[0].Root().Kind == model.Hit:
+		// It was judged when it was cached.
+	default:
+		s.visitWhole(v, found, in, record)
+	}
+}
+
+func (s *leakSearch) visitWhole(v *model.Value, found leak, in leakContext, record *model.Value) {
+	for _, secret := range v.Type.Secrets {
+		replaced := record != nil && slices.ContainsFunc(record.Args[1:], func(entry *model.Value) bool { return strings.EqualFold(entry.Text, secret.Path[0]) })
+		if !replaced && secret.Marks&in.hidden == 0 {
+			found.name, found.marks, found.within, found.inHeaders = secret.Name, secret.Marks&model.Secret, v.Type.Name, v.Type.Has(model.Headers)
+			s.found = append(s.found, found)
+		}
+	}
+}

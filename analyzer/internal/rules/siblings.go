@@ -1,0 +1,118 @@
+package rules
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/cachevet/cachevet/analyzer/internal/family"
+	"github.com/cachevet/cachevet/analyzer/internal/model"
+	"github.com/cachevet/cachevet/analyzer/report"
+)
+
+// leavesPartner reports an eviction of one of two entries that are written together. It holds for logins
+// too, where the entry left behind keeps a session alive.
+func (c *checker) leavesPartner(evict *family.Site) bool {
+	around, _ := c.Around(evict)
+	isAccessor := evict.Op.Defines() && !slices.ContainsFunc(around, func(site *family.Site) bool { return site.Action == model.Update })
+	if isAccessor || evict.Op.Level > 1 {
+		return false
+	}
+	for _, entry := range evict.Family.Entries {
+		for _, id := range entry.Partners {
+			leaves := func(site *family.Site) bool { return !c.touches(site, id) }
+			if partner := c.Family(id); partner != nil && leaves(evict) && borneOut(evict, leaves) && !c.judgedBelow(evict) {
+				c.report(report.Invalidation, evict, "key %q is evicted but not %q, which %s writes with it; evict both", evict.Key, partner.Entries[0].Key, entry.Function)
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// judgedBelow reports whether a finding already stands on this operation in a function that site's calls.
+func (c *checker) judgedBelow(site *family.Site) bool {
+	return site.Op.From != nil && slices.ContainsFunc(c.findings, func(f *Finding) bool {
+		return f.Rule == report.Invalidation && f.Site != nil && f.Site.Op == site.Op.From.Original
+	})
+}
+
+// touches reports whether the function around site evicts, replaces or flushes entries of a family.
+func (c *checker) touches(site *family.Site, id string) bool {
+	around, _ := c.Around(site)
+	entry := c.Family(id)
+	return entry == nil || slices.ContainsFunc(around, func(other *family.Site) bool {
+		if other.Action == model.Flush || other.Action == model.Evict && other.Family == nil {
+			return other.SharesStore(entry.Entries[0])
+		}
+		return other.Family == entry && (other.Action == model.Evict || other.Action == model.Set && !other.Op.Has(model.Filled))
+	})
+}
+
+// A habit is a write of one subject that is followed by an eviction.
+type habit struct{ write, evict *family.Site }
+
+// siblingWrites reports a write that evicts nothing where its sibling, on the same table or entity, does.
+func (c *checker) siblingWrites() {
+	habits := c.habits()
+	reported := map[*model.Op]bool{}
+	for _, sites := range c.Functions {
+		for _, write := range sites {
+			if write.Action != model.Update || write.Op.From != nil && reported[write.Op.From.Original] {
+				reported[write.Op] = write.Action == model.Update
+				continue
+			}
+			for _, h := range habits[write.Op.Subject] {
+				if !c.breaks(write, h) || slices.ContainsFunc(sites, func(other *family.Site) bool { return reported[other.Op] }) {
+					continue
+				}
+				reported[write.Op] = true
+				finding := c.report(report.Invalidation, write, "write to %s evicts nothing, though %s evicts key %q after its own; evict it here too",
+					write.Op.Subject, h.write.Func.Name, h.evict.Key)
+				finding.Family, finding.Key = h.evict.Family.ID, h.evict.Pattern
+			}
+		}
+	}
+}
+
+func (c *checker) habits() map[string][]habit {
+	habits := map[string][]habit{}
+	for _, sites := range c.Functions {
+		var last *family.Site
+		for _, site := range sites {
+			if site.Action == model.Update {
+				last = site
+			}
+			f := site.Family
+			if last == nil || last.Op.Subject == "" || !isData(f) || !renews(site, site) || site.Op.Pos == last.Op.Pos || !f.Has(model.Get) ||
+				f.Evidence.Has(family.Checked|family.VersionInKey|family.Windowed) || !concerns(last, site.Op.Key) || site.Op.When.Excludes(last.Op.When) {
+				continue
+			}
+			if !slices.ContainsFunc(habits[last.Op.Subject], func(h habit) bool { return h.evict.Family == f && receiverOf(h.write) == receiverOf(last) }) {
+				habits[last.Op.Subject] = append(habits[last.Op.Subject], habit{last, site})
+			}
+		}
+	}
+	return habits
+}
+
+func (c *checker) breaks(write *family.Site, h habit) bool {
+	// Only in the sibling's own layer: below it the cache is out of reach, and above it already dealt with.
+	if write.Func.Name == h.write.Func.Name || receiverOf(write) != receiverOf(h.write) || write.Op.Level != h.write.Op.Level {
+		return false
+	}
+	leaves := func(site *family.Site) bool { return !c.touches(site, h.evict.Family.ID) }
+	return leaves(write) && !anyCaller(write, func(caller *family.Site) bool { return !leaves(caller) })
+}
+
+func anyCaller(site *family.Site, test func(*family.Site) bool) bool {
+	return slices.ContainsFunc(site.Callers, func(caller *family.Site) bool { return test(caller) || anyCaller(caller, test) })
+}
+
+// receiverOf is empty for a plain function.
+func receiverOf(site *family.Site) string {
+	receiver, _, isMethod := strings.Cut(site.Func.Name, ".")
+	if !isMethod {
+		return ""
+	}
+	return receiver
+}
