@@ -58,8 +58,8 @@ func New[S, K comparable, R, V any](o Options[S, K, R, V]) (*Cache[S, K, V], err
 		keys:    keys,
 		copy:    shape.Copier[V](),
 		local:   local.New[S, K, V](o.MaxEntries),
-		checker: newChecker(life, &o, monitor),
-		loader:  newLoader(life, &o, monitor),
+		checker: newChecker(life, &o),
+		loader:  newLoader(life, &o),
 		monitor: monitor,
 		stop:    stop,
 	}

@@ -9,19 +9,17 @@ import (
 // A checker asks the source for versions and visibility. Unlike a load, a check
 // that has been sent is never joined: its answer could be older than the read.
 type checker[S, K comparable] struct {
-	check   func(context.Context, []K) ([]State[S, K], error)
-	queue   *batch.Queue[K, status[S]]
-	monitor *monitor
+	check func(context.Context, []K) ([]State[S, K], error)
+	queue *batch.Queue[K, status[S]]
 }
 
-func newChecker[S, K comparable, R, V any](life context.Context, o *Options[S, K, R, V], m *monitor) *checker[S, K] {
-	c := &checker[S, K]{check: o.Source.Check, monitor: m}
+func newChecker[S, K comparable, R, V any](life context.Context, o *Options[S, K, R, V]) *checker[S, K] {
+	c := &checker[S, K]{check: o.Source.Check}
 	c.queue = batch.New(life, batch.Config[K, status[S]]{Run: c.run, Lanes: o.MaxChecks, Timeout: o.SourceTimeout})
 	return c
 }
 
 func (c *checker[S, K]) run(ctx context.Context, ids []K, index map[K]int) ([]status[S], error) {
-	c.monitor.add(checks)
 	states, err := c.check(ctx, ids)
 	statuses := make([]status[S], len(index))
 	for i := range states {
@@ -38,7 +36,6 @@ func (c *checker[S, K]) one(ctx context.Context, id K) (s status[S]) {
 		return status[S]{err: err}
 	}
 	ran, err := c.queue.Alone(ctx, id, func(ctx context.Context, ids []K) error {
-		c.monitor.add(checks)
 		states, err := c.check(ctx, ids)
 		for i := range states {
 			if states[i].ID == id {

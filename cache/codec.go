@@ -28,7 +28,7 @@ func (jsonCodec[V]) Decode(data []byte) (V, error) {
 }
 
 // roundTrip encodes a value and names the first part that reads back changed.
-func roundTrip[V any](codec Codec[V], value V) (data []byte, changed string, err error) {
+func roundTrip[V any](codec Codec[V], value V, diff func(a, b V) string) (data []byte, changed string, err error) {
 	if data, err = codec.Encode(value); err != nil {
 		return nil, "", err
 	}
@@ -36,7 +36,7 @@ func roundTrip[V any](codec Codec[V], value V) (data []byte, changed string, err
 	if err != nil {
 		return nil, "", err
 	}
-	return data, shape.Diff(value, back), nil
+	return data, diff(value, back), nil
 }
 
 func errChanged(part string) error {
@@ -48,7 +48,7 @@ func probeCodec[V any](codec Codec[V]) error {
 	sample, complete, err := shape.Sample[V]()
 	if err == nil {
 		var changed string
-		_, changed, err = roundTrip(codec, sample)
+		_, changed, err = roundTrip(codec, sample, shape.DiffSample)
 		switch {
 		case changed != "":
 			err = errChanged(changed)
@@ -58,7 +58,7 @@ func probeCodec[V any](codec Codec[V]) error {
 		}
 	}
 	if err != nil {
-		return fmt.Errorf("Options.Codec %q cannot keep the value in a Store: %w", codec.Name(), err)
+		return fmt.Errorf("cache.Options.Codec %q cannot keep the value in a Store: %w", codec.Name(), err)
 	}
 	return nil
 }

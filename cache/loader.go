@@ -27,9 +27,8 @@ type flight[S, K comparable, V any] struct {
 	seen  uint64
 }
 
-func newLoader[S, K comparable, R, V any](life context.Context, o *Options[S, K, R, V], m *monitor) *loader[S, K, V] {
+func newLoader[S, K comparable, R, V any](life context.Context, o *Options[S, K, R, V]) *loader[S, K, V] {
 	run := func(ctx context.Context, ids []K, index map[K]int) ([]snapshot[S, V], error) {
-		m.add(loads)
 		records, err := o.Source.Load(ctx, ids)
 		snapshots := make([]snapshot[S, V], len(index))
 		for _, record := range records {

@@ -76,7 +76,7 @@ func (o *Options[S, K, R, V]) validate() error {
 	var faults []error
 	require := func(ok bool, field, rule string) {
 		if !ok {
-			faults = append(faults, fmt.Errorf("Options.%s %s", field, rule))
+			faults = append(faults, fmt.Errorf("cache.Options.%s %s", field, rule))
 		}
 	}
 	const word = "must be 1 to 64 letters, digits, dots, dashes or underscores"

@@ -3,6 +3,7 @@ package cache
 import (
 	"context"
 	"fmt"
+	"slices"
 
 	"github.com/cachevet/cachevet/cache/internal/batch"
 	"github.com/cachevet/cachevet/cache/internal/local"
@@ -31,8 +32,8 @@ type read[S, K comparable, V any] struct {
 	err    error
 }
 
-func (r *read[S, K, V]) end(result Result[V], err error) {
-	r.ended, r.result, r.err = true, result, err
+func (r *read[S, K, V]) end(err error) {
+	r.ended, r.err = true, err
 }
 
 // unended returns the reads that are still open. It leaves its argument intact.
@@ -66,13 +67,22 @@ func (c *Cache[S, K, V]) resolve(ctx context.Context, scope S, reads []*read[S, 
 		}
 	}()
 
+	// With nothing cached here, the store's answer can travel during the check.
+	var fetch *fetch
+	cold := !slices.ContainsFunc(admitted, func(r *read[S, K, V]) bool { return r.held != nil })
+	if cold {
+		fetch = c.fetch(admitted)
+	}
 	c.check(ctx, admitted)
 	for _, r := range admitted {
 		c.tryLocal(scope, r)
 	}
 	reads = unended(admitted)
-	if c.shared != nil && len(reads) > 0 {
-		c.tryShared(ctx, scope, reads)
+	if !cold {
+		fetch = c.fetch(reads)
+	}
+	if fetch != nil && len(reads) > 0 {
+		c.tryShared(ctx, scope, reads, fetch)
 		reads = unended(reads)
 	}
 	if len(reads) == 0 {
@@ -100,7 +110,7 @@ func (c *Cache[S, K, V]) admit(ctx context.Context, scope S, r *read[S, K, V]) {
 
 func (c *Cache[S, K, V]) fail(r *read[S, K, V], err error) {
 	c.monitor.add(counter(Failed))
-	r.end(Result[V]{}, err)
+	r.end(err)
 }
 
 func (c *Cache[S, K, V]) check(ctx context.Context, reads []*read[S, K, V]) {
@@ -142,12 +152,12 @@ func (c *Cache[S, K, V]) tryLocal(scope S, r *read[S, K, V]) {
 			denial := &local.Entry[S, K, V]{Scope: scope, ID: r.id, Version: s.version, Kind: kind, ExpiresAt: now + c.ttl}
 			c.keep(denial, r.began)
 		}
-		r.end(c.deny(kind))
+		r.end(c.deny(kind, &r.result))
 		return
 	}
 	if e := c.local.Get(scope, r.id, now); e != nil && e.Version == s.version && e.Kind == local.Value {
 		e.Confirm(r.began)
-		r.end(c.serve(e, Hit))
+		r.end(c.serve(e, Hit, &r.result))
 	}
 }
 
@@ -194,23 +204,31 @@ func (c *Cache[S, K, V]) fill(scope S, r *read[S, K, V], version uint64, value V
 	}
 	e := &local.Entry[S, K, V]{Scope: scope, ID: r.id, Version: version, Value: value, ExpiresAt: c.clock.now() + c.ttl}
 	stored = c.keep(e, r.began)
-	r.end(c.serve(e, outcome))
+	r.end(c.serve(e, outcome, &r.result))
 	return stored
+}
+
+// fetch asks the store for the reads' entries, if there is one to ask.
+func (c *Cache[S, K, V]) fetch(reads []*read[S, K, V]) *fetch {
+	if c.shared == nil || len(reads) == 0 {
+		return nil
+	}
+	keys := make([]Key, 0, 1)
+	for _, r := range reads {
+		keys = append(keys, r.key)
+	}
+	return c.shared.fetch(keys)
 }
 
 // tryShared ends the reads for which the store has the very version that the
 // source just named. Nothing else that the store says is believed.
-func (c *Cache[S, K, V]) tryShared(ctx context.Context, scope S, reads []*read[S, K, V]) {
-	keys := make([]Key, len(reads))
-	for i, r := range reads {
-		keys[i] = r.key
-	}
-	b := c.shared.fetch(ctx, keys)
+func (c *Cache[S, K, V]) tryShared(ctx context.Context, scope S, reads []*read[S, K, V], fetch *fetch) {
+	answered := fetch.Wait(ctx) == nil
 	for _, r := range reads {
 		if err := ctx.Err(); err != nil {
 			c.fail(r, err)
-		} else if b != nil && r.status.version == r.floor {
-			if value, ok := c.shared.open(r.key, b.Answer(r.key), r.floor); ok {
+		} else if answered && r.status.version == r.floor {
+			if value, ok := c.shared.open(r.key, fetch.Answer(r.key), r.floor); ok {
 				c.fill(scope, r, r.floor, value, SharedHit)
 			}
 		}
@@ -234,7 +252,7 @@ func (c *Cache[S, K, V]) awaitLoad(ctx context.Context, scope S, r *read[S, K, V
 	}
 	// The record may have been hidden or deleted since the check.
 	if kind := c.observe(scope, r, snap.status, c.clock.now()); kind != local.Value {
-		r.end(c.deny(kind))
+		r.end(c.deny(kind, &r.result))
 		return
 	}
 	outcome := Miss

@@ -21,6 +21,9 @@ const (
 	writePatience = 10
 )
 
+// A fetch is a request for entries that is on its way.
+type fetch = batch.Batch[Key, StoreEntry]
+
 // A sharedTier makes a Store safe to depend on: whatever the store does, a read
 // gets a good value or a miss, and soon.
 type sharedTier[V any] struct {
@@ -50,7 +53,7 @@ func newSharedTier[S, K comparable, R, V any](life context.Context, o *Options[S
 		Run: func(ctx context.Context, keys []Key, _ map[Key]int) ([]StoreEntry, error) {
 			return t.get(ctx, o.Store, keys)
 		},
-		Settled: func(_ *batch.Batch[Key, StoreEntry], err error) {
+		Settled: func(_ *fetch, err error) {
 			if t.note("get", err); err == nil {
 				t.retryAt.Store(0)
 			} else {
@@ -97,8 +100,8 @@ func (t *sharedTier[V]) note(operation string, err error) {
 	}
 }
 
-// fetch returns the store's answers, or nil if it has none in time.
-func (t *sharedTier[V]) fetch(ctx context.Context, keys []Key) *batch.Batch[Key, StoreEntry] {
+// fetch sends for entries. It returns nil while the store is failing.
+func (t *sharedTier[V]) fetch(keys []Key) *fetch {
 	if at := t.retryAt.Load(); at != 0 {
 		// One reader pays for finding out whether the store is back.
 		if now := t.clock.now(); int64(now) < at || !t.retryAt.CompareAndSwap(at, int64(now+storeRest)) {
@@ -106,10 +109,7 @@ func (t *sharedTier[V]) fetch(ctx context.Context, keys []Key) *batch.Batch[Key,
 			return nil
 		}
 	}
-	if b := t.gets.Join(keys...); b.Wait(ctx) == nil {
-		return b
-	}
-	return nil
+	return t.gets.Join(keys...)
 }
 
 // open decodes an entry if it holds a value of exactly that version.
@@ -135,7 +135,7 @@ func (t *sharedTier[V]) put(key Key, version uint64, value V) {
 	if t.retryAt.Load() != 0 {
 		return
 	}
-	data, changed, err := roundTrip(t.codec, value)
+	data, changed, err := roundTrip(t.codec, value, shape.Diff)
 	switch {
 	case changed != "":
 		err = errChanged(changed)

@@ -11,7 +11,7 @@ import (
 // that exists, in any order. They must return an error, never a shorter list,
 // if they cannot answer. One call serves many readers, so its context has a
 // deadline but none of a reader's values; and an id that cannot exist must be
-// left out rather than fail the call.
+// left out rather than fail the call. Neither method may keep its arguments.
 type Source[S, K comparable, R any] interface {
 	// Check returns the current state of the records. It runs for every read,
 	// so it should fetch no more than that.

@@ -87,5 +87,6 @@ func (c *Cache[S, K, V]) Stats() Stats {
 	for which, field := range s.fields() {
 		*field.value = c.monitor.total(which)
 	}
+	s.Checks, s.Loads = c.checker.queue.Calls(), c.loader.queue.Calls()
 	return s
 }

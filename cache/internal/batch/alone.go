@@ -2,13 +2,13 @@ package batch
 
 import (
 	"context"
-	"sync/atomic"
+	"sync"
 	"time"
 )
 
 // Alone calls run for one key on the caller's goroutine, which spares a lone
 // caller two goroutine switches. If others are waiting or no lane is free, it
-// reports false and the caller should Join.
+// reports false and the caller should Join. run must not keep its arguments.
 //
 // Nobody shares the call, so it ends with ctx. Like a batch, it has the queue's
 // timeout and sees none of the values in ctx.
@@ -20,7 +20,12 @@ func (q *Queue[K, T]) Alone(ctx context.Context, key K, run func(context.Context
 	if l == nil {
 		return false, nil
 	}
-	call := &loneCall[K, T]{caller: ctx, queue: q, keys: [1]K{key}}
+	if l.spare == nil || !l.spare.begin(ctx) {
+		l.spare = &loneCall[K]{life: q.life, timeout: q.config.Timeout, caller: ctx}
+	}
+	call := l.spare
+	call.keys[0] = key
+	l.calls.Add(1)
 	defer func() {
 		if r := recover(); r != nil {
 			ran, err = true, panicError(r)
@@ -33,54 +38,67 @@ func (q *Queue[K, T]) Alone(ctx context.Context, key K, run func(context.Context
 	return true, run(call, call.keys[:])
 }
 
-// A loneCall is a context that sets its timer only when asked about time or
-// cancellation. The timer costs more than a whole check of an in-memory source.
-type loneCall[K comparable, T any] struct {
-	caller context.Context
-	queue  *Queue[K, T]
-	timer  atomic.Pointer[timer]
-	keys   [1]K
+// A loneCall is a context that sets its timer only when it is consulted, and
+// that serves the lane's next call too if it never was. A timer, or even an
+// allocation, costs as much as the whole check of an in-memory source.
+type loneCall[K comparable] struct {
+	life    context.Context
+	timeout time.Duration
+
+	mu     sync.Mutex
+	caller context.Context // nil between calls
+	timed  context.Context // nil until consulted
+	stop   func()
+
+	keys [1]K
+	_    [64]byte // keeps the lanes' calls off each other's cache lines
 }
 
-type timer struct {
-	ctx  context.Context
-	stop func()
-}
-
-// ended stands in for the timer of a call that has returned.
-var ended = func() *timer {
-	ctx, cancel := context.WithCancel(context.Background())
-	cancel()
-	return &timer{ctx: ctx, stop: cancel}
-}()
-
-func (c *loneCall[K, T]) timed() context.Context {
-	if t := c.timer.Load(); t != nil {
-		return t.ctx
+// begin reports whether the context is fit for another call.
+func (c *loneCall[K]) begin(caller context.Context) bool {
+	c.mu.Lock()
+	unused := c.timed == nil
+	if unused {
+		c.caller = caller
 	}
-	ctx, cancel := context.WithTimeout(c.queue.life, c.queue.config.Timeout)
-	unwatch := context.AfterFunc(c.caller, cancel)
-	t := &timer{ctx: ctx, stop: func() { unwatch(); cancel() }}
-	if !c.timer.CompareAndSwap(nil, t) {
-		t.stop()
-	}
-	return c.timer.Load().ctx
+	c.mu.Unlock()
+	return unused
 }
 
 // end returns what cut the call short, if anything did.
-func (c *loneCall[K, T]) end() error {
-	t := c.timer.Swap(ended)
-	if t == nil {
+func (c *loneCall[K]) end() error {
+	c.mu.Lock()
+	caller, timed, stop := c.caller, c.timed, c.stop
+	c.caller = nil
+	c.mu.Unlock()
+	if timed == nil {
 		return nil
 	}
-	defer t.stop()
-	if t.ctx.Err() != nil && c.caller.Err() != nil {
-		return c.caller.Err()
+	cause := context.Cause(timed)
+	stop()
+	if cause != nil && caller.Err() != nil {
+		return caller.Err()
 	}
-	return context.Cause(t.ctx)
+	return cause
 }
 
-func (c *loneCall[K, T]) Deadline() (time.Time, bool) { return c.timed().Deadline() }
-func (c *loneCall[K, T]) Done() <-chan struct{}       { return c.timed().Done() }
-func (c *loneCall[K, T]) Err() error                  { return c.timed().Err() }
-func (c *loneCall[K, T]) Value(key any) any           { return c.timed().Value(key) }
+func (c *loneCall[K]) consult() context.Context {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if c.timed == nil {
+		timed, cancel := context.WithTimeout(c.life, c.timeout)
+		c.timed = timed
+		if c.caller == nil {
+			cancel()
+		} else {
+			unwatch := context.AfterFunc(c.caller, cancel)
+			c.stop = func() { unwatch(); cancel() }
+		}
+	}
+	return c.timed
+}
+
+func (c *loneCall[K]) Deadline() (time.Time, bool) { return c.consult().Deadline() }
+func (c *loneCall[K]) Done() <-chan struct{}       { return c.consult().Done() }
+func (c *loneCall[K]) Err() error                  { return c.consult().Err() }
+func (c *loneCall[K]) Value(key any) any           { return c.consult().Value(key) }

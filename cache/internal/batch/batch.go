@@ -7,6 +7,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"runtime"
 	"runtime/debug"
 	"slices"
 	"sync"
@@ -33,7 +34,7 @@ type Config[K comparable, T any] struct {
 type Queue[K comparable, T any] struct {
 	config  Config[K, T]
 	life    context.Context
-	lanes   *lanes
+	lanes   *lanes[K]
 	workers sync.WaitGroup
 
 	mu      sync.Mutex
@@ -58,7 +59,7 @@ type Batch[K comparable, T any] struct {
 
 // New returns a queue that works until life ends.
 func New[K comparable, T any](life context.Context, config Config[K, T]) *Queue[K, T] {
-	return &Queue[K, T]{config: config, life: life, lanes: newLanes(config.Lanes)}
+	return &Queue[K, T]{config: config, life: life, lanes: newLanes[K](config.Lanes)}
 }
 
 // Join adds at most MaxKeys keys to one unsent batch.
@@ -84,7 +85,7 @@ func (q *Queue[K, T]) Join(keys ...K) *Batch[K, T] {
 func (q *Queue[K, T]) open(size int) {
 	size = max(size, 32)
 	b := &Batch[K, T]{keys: make([]K, 0, size), index: make(map[K]int, size), done: make(chan struct{})}
-	b.ctx, b.cancel = context.WithTimeout(q.life, q.config.Timeout)
+	b.ctx, b.cancel = context.WithTimeout(q.life, q.config.Timeout) //nolint:gosec // send cancels it, or it expires unsent.
 	// Waiters leave on time even if Run ignores its context.
 	b.unwatch = context.AfterFunc(b.ctx, func() {
 		q.mu.Lock()
@@ -109,7 +110,10 @@ func (q *Queue[K, T]) dispatch() {
 		q.workers.Go(func() {
 			defer q.release(l)
 			for b := q.next(); b != nil; b = q.next() {
-				q.send(b)
+				q.send(l, b)
+				// The callers just woken often ask again at once. Letting them
+				// run first makes the next batch larger, and costs no timer.
+				runtime.Gosched()
 			}
 		})
 	}
@@ -117,7 +121,7 @@ func (q *Queue[K, T]) dispatch() {
 
 // release frees the lane before it looks for work, and Join queues work before
 // it looks for a lane, so one of the two always sees the other.
-func (q *Queue[K, T]) release(l *lane) {
+func (q *Queue[K, T]) release(l *lane[K]) {
 	q.lanes.release(l)
 	if q.backlog.Load() {
 		q.mu.Lock()
@@ -139,7 +143,7 @@ func (q *Queue[K, T]) next() *Batch[K, T] {
 
 var errGoexit = errors.New("the call ended its goroutine")
 
-func (q *Queue[K, T]) send(b *Batch[K, T]) {
+func (q *Queue[K, T]) send(l *lane[K], b *Batch[K, T]) {
 	var answers []T
 	err := errGoexit
 	defer func() {
@@ -151,6 +155,7 @@ func (q *Queue[K, T]) send(b *Batch[K, T]) {
 		q.finish(b, answers, err)
 	}()
 	if b.ctx.Err() == nil {
+		l.calls.Add(1)
 		answers, err = q.config.Run(b.ctx, b.keys, b.index)
 	}
 	// A call that was cut short may have taken the cut for the end of its rows.
@@ -171,6 +176,14 @@ func (q *Queue[K, T]) finish(b *Batch[K, T], answers []T, err error) {
 
 func panicError(r any) error {
 	return fmt.Errorf("panic: %v\n%s", r, debug.Stack())
+}
+
+// Calls returns how many calls the queue has made.
+func (q *Queue[K, T]) Calls() (n uint64) {
+	for i := range q.lanes.all {
+		n += q.lanes.all[i].calls.Load()
+	}
+	return n
 }
 
 // Wait returns once the queue's goroutines have ended. Its life must be over.

@@ -6,25 +6,27 @@ import (
 )
 
 // A lane is the right to make one call.
-type lane struct {
-	busy atomic.Bool
-	_    [124]byte // keeps lanes off each other's cache lines
+type lane[K comparable] struct {
+	busy  atomic.Bool
+	calls atomic.Uint64
+	spare *loneCall[K]
+	_     [104]byte // keeps lanes off each other's cache lines
 }
 
 // lanes is a semaphore that never blocks. A processor returns to the lane that
 // it used last, so quick calls on different processors share no memory.
-type lanes struct {
-	all    []lane
+type lanes[K comparable] struct {
+	all    []lane[K]
 	recent sync.Pool
 }
 
-func newLanes(n int) *lanes {
-	return &lanes{all: make([]lane, n)}
+func newLanes[K comparable](n int) *lanes[K] {
+	return &lanes[K]{all: make([]lane[K], n)}
 }
 
 // acquire returns nil if every lane is busy.
-func (ls *lanes) acquire() *lane {
-	if l, ok := ls.recent.Get().(*lane); ok && l.busy.CompareAndSwap(false, true) {
+func (ls *lanes[K]) acquire() *lane[K] {
+	if l, ok := ls.recent.Get().(*lane[K]); ok && l.busy.CompareAndSwap(false, true) {
 		return l
 	}
 	for i := range ls.all {
@@ -35,7 +37,7 @@ func (ls *lanes) acquire() *lane {
 	return nil
 }
 
-func (ls *lanes) release(l *lane) {
+func (ls *lanes[K]) release(l *lane[K]) {
 	l.busy.Store(false)
 	ls.recent.Put(l)
 }

@@ -11,6 +11,7 @@ import (
 	"fmt"
 	"net/url"
 	"reflect"
+	"slices"
 	"strconv"
 	"strings"
 	"unicode/utf8"
@@ -50,7 +51,7 @@ func leavesOf(t reflect.Type, name string, path []int) ([][]int, error) {
 		if !field.IsExported() {
 			return nil, fmt.Errorf("%s.%s is part of a key and must be exported", name, field.Name)
 		}
-		inner, err := leavesOf(field.Type, name+"."+field.Name, append(path[:len(path):len(path)], field.Index...))
+		inner, err := leavesOf(field.Type, name+"."+field.Name, slices.Concat(path, field.Index))
 		if err != nil {
 			return nil, err
 		}

@@ -29,10 +29,30 @@ type Entry[S, K comparable, V any] struct {
 
 	checkedAt  atomic.Int64
 	prev, next *Entry[S, K, V] // the id's other scopes, guarded by its shard
-	evicted    atomic.Bool
+	// marks holds evictedMark and, above it, the round of the last counted hit.
+	marks atomic.Uint32
 
 	Kind  Kind
 	Value V
+}
+
+const evictedMark = 1
+
+func (e *Entry[S, K, V]) evicted() bool { return e.marks.Load()&evictedMark != 0 }
+
+// answers reports whether e is a live entry for the scope and id. It may be nil.
+func (e *Entry[S, K, V]) answers(scope S, id K) bool {
+	return e != nil && e.ID == id && e.Scope == scope && !e.evicted()
+}
+
+// markEvicted reports whether it is the first to do so.
+func (e *Entry[S, K, V]) markEvicted() bool { return e.marks.Or(evictedMark)&evictedMark == 0 }
+
+// firstHitIn reports whether the entry had no hit in this round yet.
+func (e *Entry[S, K, V]) firstHitIn(round uint32) bool {
+	old := e.marks.Load()
+	marks := round<<1 | old&evictedMark
+	return old != marks && e.marks.CompareAndSwap(old, marks)
 }
 
 // CheckedAt is when the last check that confirmed the entry began.

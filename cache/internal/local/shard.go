@@ -50,7 +50,7 @@ func (s *shard[S, K, V]) link(hash uint64, e *Entry[S, K, V]) (retired []*Entry[
 func (s *shard[S, K, V]) unlink(hash uint64, e *Entry[S, K, V]) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if e.evicted.Swap(true) {
+	if !e.markEvicted() {
 		return
 	}
 	switch {
@@ -70,7 +70,7 @@ func (s *shard[S, K, V]) unlink(hash uint64, e *Entry[S, K, V]) {
 // cut takes a whole list out of service. It needs s.mu.
 func (s *shard[S, K, V]) cut(hash uint64) (retired []*Entry[S, K, V]) {
 	for e := s.heads[hash]; e != nil; e = e.next {
-		e.evicted.Store(true)
+		e.markEvicted()
 		retired = append(retired, e)
 	}
 	delete(s.heads, hash)

@@ -7,28 +7,38 @@ import (
 
 // Diff names the first part in which a and b differ, or returns "" if they are
 // deeply equal. Times are equal if they have the same instant and offset.
-func Diff[T any](a, b T) string {
-	if path, differs := diff(reflect.ValueOf(a), reflect.ValueOf(b)); differs {
+func Diff[T any](a, b T) string { return diffRoots(differ{}, a, b) }
+
+// DiffSample is like Diff, but passes over the parts that Sample leaves zero.
+func DiffSample[T any](a, b T) string { return diffRoots(differ{sample: true}, a, b) }
+
+type differ struct{ sample bool }
+
+func diffRoots[T any](d differ, a, b T) string {
+	if path, differs := d.diff(reflect.ValueOf(a), reflect.ValueOf(b)); differs {
 		return reflect.TypeFor[T]().String() + path
 	}
 	return ""
 }
 
-func diff(a, b reflect.Value) (path string, differs bool) {
+func (d differ) diff(a, b reflect.Value) (path string, differs bool) {
+	if d.sample && a.Type() != timeType && marshalsItself(a.Type()) {
+		return "", false
+	}
 	switch a.Kind() {
 	case reflect.Struct:
-		return diffStruct(a, b)
+		return d.diffStruct(a, b)
 	case reflect.Pointer:
 		if a.IsNil() || b.IsNil() {
 			return "", a.IsNil() != b.IsNil()
 		}
-		return diff(a.Elem(), b.Elem())
+		return d.diff(a.Elem(), b.Elem())
 	case reflect.Slice, reflect.Array:
 		if a.Len() != b.Len() || a.Kind() == reflect.Slice && a.IsNil() != b.IsNil() {
 			return "", true
 		}
 		for i := 0; i < a.Len() && !differs; i++ {
-			path, differs = diff(a.Index(i), b.Index(i))
+			path, differs = d.diff(a.Index(i), b.Index(i))
 		}
 		return path, differs
 	case reflect.Map:
@@ -40,7 +50,7 @@ func diff(a, b reflect.Value) (path string, differs bool) {
 			if !other.IsValid() {
 				return "", true
 			}
-			path, differs = diff(iter.Value(), other)
+			path, differs = d.diff(iter.Value(), other)
 		}
 		return path, differs
 	default:
@@ -48,7 +58,7 @@ func diff(a, b reflect.Value) (path string, differs bool) {
 	}
 }
 
-func diffStruct(a, b reflect.Value) (path string, differs bool) {
+func (d differ) diffStruct(a, b reflect.Value) (path string, differs bool) {
 	if a.Type() == timeType && a.CanInterface() {
 		x, _ := reflect.TypeAssert[time.Time](a)
 		y, _ := reflect.TypeAssert[time.Time](b)
@@ -60,7 +70,7 @@ func diffStruct(a, b reflect.Value) (path string, differs bool) {
 		return "", !a.Equal(b)
 	}
 	for i := range a.NumField() {
-		if path, differs := diff(a.Field(i), b.Field(i)); differs {
+		if path, differs := d.diff(a.Field(i), b.Field(i)); differs {
 			return "." + a.Type().Field(i).Name + path, true
 		}
 	}
