@@ -70,7 +70,7 @@ func (v *Vocabulary) meaning(words []string) model.Marks {
 		{model.Credential, credentialWords.Ends(words) && !harmlessTokens.In(words)},
 		{model.Identity, identityWords.Ends(words)},
 		{model.Content, contentWords.Ends(words)},
-		{model.KeyLike, keyWords.Ends(words) && !credentialWords.Ends(words)},
+		{model.KeyLike, (keyWords.Ends(words) || slices.Contains(words, "prefix")) && !credentialWords.Ends(words)},
 		{model.Incidental, incidentalWords.In(words)},
 	} {
 		if rule.holds {

@@ -153,6 +153,8 @@ var (
 	LiveWords    = words("client clientset conn connection db pool mutex limiter driver socket transport listener watcher logger breaker")
 	RequestWords = words(`request req options option opts opt params parameters query input args filter filters criteria
 		config find search spec cond condition form payload`)
+	// SinkWords name what a key is written into.
+	SinkWords = words("sink hasher builder")
 	// DeploymentWords name what is set once for a process.
 	DeploymentWords = words("config configuration conf cfg settings env profile app application deps runtime context ctx")
 	EventWords      = words("event changed updated change message msg notification")

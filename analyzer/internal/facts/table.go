@@ -25,10 +25,11 @@ type row struct {
 }
 
 type summaryRow struct {
-	Results []int    `json:"r,omitempty"`
-	Effects [][2]int `json:"e,omitempty"`
-	Ops     []opRow  `json:"o,omitempty"`
-	Impure  bool     `json:"i,omitempty"`
+	Results  []int    `json:"r,omitempty"`
+	Contexts []int    `json:"c,omitempty"`
+	Effects  [][2]int `json:"e,omitempty"`
+	Ops      []opRow  `json:"o,omitempty"`
+	Impure   bool     `json:"i,omitempty"`
 }
 
 type opRow struct {
@@ -53,7 +54,7 @@ func (p *packer) summary(summary *model.Summary) *summaryRow {
 	if summary == nil {
 		return nil
 	}
-	s := &summaryRow{Results: p.all(summary.Results), Impure: summary.Impure}
+	s := &summaryRow{Results: p.all(summary.Results), Contexts: p.all(summary.Contexts), Impure: summary.Impure}
 	for _, effect := range summary.Effects {
 		s.Effects = append(s.Effects, [2]int{p.value(effect.Pointer), p.value(effect.Content)})
 	}
@@ -118,7 +119,7 @@ func (u unpacked) summary(s *summaryRow) *model.Summary {
 	if s == nil {
 		return nil
 	}
-	summary := &model.Summary{Results: u.all(s.Results), Impure: s.Impure}
+	summary := &model.Summary{Results: u.all(s.Results), Contexts: u.all(s.Contexts), Impure: s.Impure}
 	for _, effect := range s.Effects {
 		summary.Effects = append(summary.Effects, model.Effect{Pointer: u[effect[0]], Content: u[effect[1]]})
 	}

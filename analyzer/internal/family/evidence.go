@@ -12,19 +12,21 @@ type Evidence uint32
 
 // The kinds of evidence.
 const (
-	Fills        Evidence = 1 << iota // a miss computes a value, stores it, and a later hit serves it
-	Sourced                           // a value from a source is stored
-	Memoises                          // a miss computes the value from the key's inputs alone
-	Negative                          // a mark is stored because the source had nothing
-	Served                            // a hit's content reaches a reader
-	Checked                           // every use of a hit follows a version check
-	VersionInKey                      // the key holds a version, or a digest of the content
-	HoldsData                         // a value other than a constant or a time is stored
-	HoldsRecord                       // a structured value is stored
-	HoldsLive                         // a client, connection or lock is stored
-	FromHit                           // the stored value is computed from the hit
-	Accumulates                       // a miss stores an empty container, to be written to later
-	KeyedByID                         // a part of the key is a record's id
+	Fills         Evidence = 1 << iota // a miss computes a value, stores it, and a later hit serves it
+	Sourced                            // a value from a source is stored
+	Memoises                           // a miss computes the value from the key's inputs alone
+	Negative                           // a mark is stored because the source had nothing
+	Served                             // a hit's content reaches a reader
+	Checked                            // every use of a hit follows a version check
+	Unchecked                          // some use of a hit follows none
+	VersionInKey                       // the key holds a version, or a digest of the content
+	HoldsData                          // a value other than a constant or a time is stored
+	HoldsRecord                        // a structured value is stored
+	HoldsLive                          // a client, connection or lock is stored
+	FromHit                            // the stored value is computed from the hit
+	Accumulates                        // a miss stores an empty container, to be written to later
+	KeyedByID                          // a part of the key is a record's id
+	Discriminated                      // the key starts with a name that its user is configured with
 	RandomKey
 	RandomValue
 	MissIsError
@@ -66,14 +68,22 @@ func (p *Package) describe(site *Site, around []*Site) {
 	e.note(KeyedByID, slices.ContainsFunc(shape.All(), func(part model.Part) bool {
 		return part.Kind == model.HolePart && part.Value.Bare().Marked(model.Identity) && !part.Value.Bare().Marked(model.KeyLike)
 	}))
-	e.note(StateName, catalog.StateWords.In(p.Words.Words(site.Key)) || catalog.StateWords.In(p.Words.Words(storeField(site.Store))))
+	e.note(StateName, catalog.StateWords.In(p.Words.Words(site.Key)) || catalog.StateWords.In(p.Words.Words(storeField(site.Store))) ||
+		op.Defines() && catalog.StateWords.In(p.Words.Words(site.Func.Name)))
+	e.note(Discriminated, len(shape) > 1 && shape[0].Kind == model.HolePart && namesItsOwner(shape[0].Value))
 	e.note(VersionInKey, hasVersion(op.Key, shape))
 	switch op.Action {
 	case model.Get:
 		p.describeGet(site, around)
 	case model.Set:
-		p.describeSet(site, around)
+		p.describeSet(site)
 	}
+}
+
+func namesItsOwner(v *model.Value) bool {
+	root := v.Root()
+	return root.Marked(model.Receiver|model.Captured) || root.Kind == model.Global || root.Kind == model.Source && !root.Holds(model.HasContext) ||
+		v.Along(func(step *model.Value) bool { return step.Marked(model.Getter) })
 }
 
 func isRandom(v *model.Value) bool {
@@ -109,12 +119,13 @@ func hasVersion(key *model.Value, shape model.Shape) bool {
 func (p *Package) describeGet(site *Site, around []*Site) {
 	op := site.Op
 	for _, t := range op.ReadAs {
-		site.Types = append(site.Types, model.Type{Name: t.Name, Class: t.Class})
+		if !t.Has(model.Generic) {
+			site.Types = append(site.Types, model.Type{Name: t.Name, Class: t.Class})
+		}
 		site.Evidence.note(HoldsLive, t.Has(model.Live))
 	}
-	served, unchecked := uses(op, around)
-	site.Evidence.note(Served, served)
-	site.Evidence.note(Checked, served && !unchecked)
+	site.Evidence |= uses(op, around)
+	served := site.Evidence.Has(Served)
 	site.Evidence.note(Fills, op.Has(model.Loads) || op.Has(model.FallsBack) && served && !op.Has(model.Unnamed|model.Paired))
 	if results := site.Func.Results; len(results) > 0 && !op.Has(model.Paired|model.Loads) && results[len(results)-1].Mentions(op.Site) {
 		onMiss := model.Assume(results[len(results)-1], model.FoundAt(op.Site), false)
@@ -126,37 +137,38 @@ func maySucceed(err *model.Value) bool {
 	return err.Kind == model.Nil || err.Kind == model.Const || err.Holds(model.HasSource|model.HasHit)
 }
 
-func (p *Package) describeSet(site *Site, around []*Site) {
+func (p *Package) describeSet(site *Site) {
 	op, e := site.Op, &site.Evidence
 	payload := op.Payload()
 	origins := op.Value.Origins(op.Site)
 	if len(origins) > 0 {
 		site.Loader = loaderName(payload, op.Site, origins)
 	}
-	if payload.Type.Concrete() && !payload.IsConstant() && (payload.Type.Class != model.Text || !op.Has(model.Serialises)) {
+	if payload.Type.Concrete() && !payload.Type.Has(model.Envelope|model.Generic) && !op.Has(model.Flight) && !payload.IsConstant() && (payload.Type.Class != model.Text || !op.Has(model.Serialises)) {
 		site.Types = []model.Type{{Name: payload.Type.Name, Class: payload.Type.Class}}
 	}
 	isMark := len(origins) == 0 && !payload.Holds(model.HasParam|model.HasContext|model.HasRandom|model.HasHit|model.HasUnknown) &&
 		(payload.Type.Class != model.Struct || payload.Kind == model.Nil) && payload.Root().Kind != model.Global
-	fromHit := len(origins) > 0 && payload.Type.Class == model.Number && !payload.Holds(model.HasSource) && isOwnHit(origins[0], site) ||
-		op.Has(model.Paired) && !op.Has(model.Filled) && payload.Mentions(op.Site)
+	fromHit := op.Modifies()
 	e.note(Sourced, len(origins) > 0 && !fromHit)
 	e.note(FromHit, fromHit)
 	e.note(HoldsData, !isMark)
 	e.note(HoldsRecord, payload.Type.Class == model.Struct || payload.Type.Class == model.Slice || payload.Type.Class == model.Map)
 	e.note(HoldsLive, payload.Type.Has(model.Live) || payload.Type.Class == model.Func)
 	e.note(RandomValue, isRandom(payload))
-	if !op.Has(model.Filled) {
+	get := p.Partner(site)
+	if !op.Has(model.Filled) || get == nil {
 		return
 	}
-	get := p.Partner(site)
 	if isMark {
 		e.note(Negative, slices.ContainsFunc(op.When, func(cond *model.Value) bool {
-			return cond.Holds(model.HasSource) && !slices.Contains(get.Op.When, cond)
+
+			return cond.Holds(model.HasSource) && !slices.Contains(get.Op.When, cond) && cond.Find(op.Store.Is) == nil
+
 		}))
 		return
 	}
-	served, _ := uses(get.Op, around)
+	served := get.Evidence.Has(Served)
 	isComputed := len(origins) > 0 || payload.Find(isComputation) != nil
 	e.note(Fills, (served || op.Has(model.Flight)) && (isComputed || !op.Has(model.Unnamed)) && !e.Has(RandomValue))
 	e.note(Accumulates, !isComputed && payload.Kind != model.Concat && !op.Has(model.Serialises) && coveredBy(payload, get.Op.Key))
@@ -165,10 +177,6 @@ func (p *Package) describeSet(site *Site, around []*Site) {
 
 func isComputation(v *model.Value) bool {
 	return v.Kind == model.Call && len(v.Args) > 0 || v.Kind == model.Unknown || v.Kind == model.Decoded || v.Kind == model.Digest
-}
-
-func isOwnHit(origin *model.Value, set *Site) bool {
-	return origin.Kind == model.Hit && model.StoreName(origin.Args[0].Bare()) == set.Store
 }
 
 // coveredBy reports whether every argument that a value is computed from is in the key.

@@ -6,24 +6,30 @@ import (
 	"github.com/cachevet/cachevet/analyzer/internal/model"
 )
 
-// uses reports whether the content of a Get's hit reaches a reader, and whether on some path it does so
+// uses tells whether the content of a Get's hit reaches a reader, and whether on some path it does so
 // without having been found current.
-func uses(get *model.Op, around []*Site) (served, unchecked bool) {
+func uses(get *model.Op, around []*Site) Evidence {
+	var served, reaches, unchecked bool
 	isSafe := func(atom *model.Value, truth bool) bool {
 		return atom.Kind == model.Found && atom.Site == get.Site && !truth || isCurrent(atom, truth, get.Site)
 	}
 	for _, site := range around {
 		if use := site.Op; use.Action == model.Use && use.Value.Mentions(get.Site) {
-			served = served || serves(use.Value, get.Site, func(*model.Value, bool) bool { return false })
+			served = served || use.Value.Find(func(v *model.Value) bool { return v.Kind == model.Hit && v.Site == get.Site }) != nil
+			reaches = reaches || serves(use.Value, get.Site, func(*model.Value, bool) bool { return false })
 			unchecked = unchecked || !use.When.Entails(isSafe) && serves(use.Value, get.Site, isSafe)
 		}
 	}
-	return served, unchecked
+	var evidence Evidence
+	evidence.note(Served, served)
+	evidence.note(Checked, reaches && !unchecked)
+	evidence.note(Unchecked, unchecked)
+	return evidence
 }
 
 // serves reports whether v holds content of the hit on a branch whose condition isSafe does not accept.
 func serves(v *model.Value, site uint64, isSafe func(atom *model.Value, truth bool) bool) bool {
-	if !v.Holds(model.HasHit) || v.Kind == model.Unknown || v.Kind == model.Source || v.Kind == model.Pending {
+	if !v.Holds(model.HasHit) || v.Kind == model.Influence || v.Kind == model.Source || v.Kind == model.Pending {
 		return false
 	}
 	if v.Kind == model.Hit {
@@ -85,6 +91,3 @@ func asksSource(atom *model.Value, site uint64) bool {
 		})
 	}) != nil
 }
-
-// Unchecked reports whether a Get's hit reaches a reader without having been found current.
-func (s *Site) Unchecked() bool { return s.Evidence.Has(Served) && !s.Evidence.Has(Checked) }

@@ -36,6 +36,7 @@ func (f *frame) apply(summary *model.Summary, args []*model.Value) *model.Value 
 	f.depth++
 	defer func() { f.depth-- }()
 	f.impure = f.impure || summary.Impure
+	f.noteContexts(summary.Contexts)
 	s := &substitution{frame: f, args: args, site: f.newSite()}
 
 	ops, isLocal := summary.Ops, false
@@ -54,7 +55,9 @@ func (f *frame) apply(summary *model.Summary, args []*model.Value) *model.Value 
 		effects[i] = model.Effect{Pointer: s.value(effect.Pointer), Content: s.value(effect.Content)}
 	}
 	for _, effect := range effects {
-		f.store(effect.Pointer, f.reveal(effect.Content, effect.Pointer.Type))
+		if !effect.Content.Is(f.load(effect.Pointer)) { // else the arguments rule the write out
+			f.store(effect.Pointer, f.reveal(effect.Content, effect.Pointer.Type))
+		}
 	}
 	return tuple(results...)
 }
@@ -162,7 +165,7 @@ func (s *substitution) rebuild(v *model.Value) *model.Value {
 		if v.Site == s.counter {
 			return s.turn
 		}
-		return v
+		return model.New(model.Value{Kind: model.Counter, Site: v.Site, Type: v.Type}) // the callee's own affair
 	case model.Deref:
 		return s.load(s.value(v.Args[0]))
 	case model.Field:
@@ -202,7 +205,12 @@ func (s *substitution) rebuildOver(v *model.Value, args []*model.Value) *model.V
 		}
 	case model.Splice:
 		return v.WithArgs(s.contents(args[0]))
-	case model.If, model.Record, model.Entry, model.List, model.Tuple, model.Closure, model.Stream, model.Addr, model.ElemAddr:
+	case model.Entry:
+		if len(args) == 2 {
+			return s.mapEntry(s.snapshot(args[1]), args[0])
+		}
+		return v.WithArgs(args...)
+	case model.If, model.Record, model.List, model.Tuple, model.Closure, model.Stream, model.Addr, model.ElemAddr:
 		if v.Kind == model.Record {
 			args[0] = s.contents(args[0])
 		}
@@ -222,8 +230,8 @@ func (s *substitution) rebuildOver(v *model.Value, args []*model.Value) *model.V
 		return model.Invoke(node)
 	case model.Decoded:
 		s.noteReadAs(node.Args[0], v.Type)
-	case model.Unknown:
-		node.Args = model.Blur(model.Make(model.List, nil, node.Args...)).Args
+	case model.Influence:
+		node.Args = model.Inputs(node.Args...)
 	}
 	return model.Rebuild(v, node.Args)
 }

@@ -186,6 +186,10 @@ func (f *frame) invoke(in *invocation) *model.Value {
 	first := len(f.ops)
 	results := f.apply(summary, in.args)
 	emitted := f.ops[first:]
+	f.fillUntouched(in, summary)
+	if in.Name == "String" && in.isMethod && in.args[0].Type.Class == model.Number && !results.IsConstant() {
+		return model.Spell(in.args[0], model.Escaped) // the name of an enum's value
+	}
 	if !slices.ContainsFunc(emitted, func(op *model.Op) bool { return isStoreOp(op) && !op.Has(model.Unnamed) || isWrite(op) }) {
 		f.noteWrite(in, summary.Impure || len(summary.Effects) > 0)
 		if summary.Impure && !results.Holds(model.Freshness) {
@@ -248,7 +252,6 @@ func (f *frame) closure(fn *ssa.Function, bindings []*model.Value) *model.Value 
 
 // callValue calls a function value.
 func (f *frame) callValue(function *model.Value, args []*model.Value, results []*model.Type) *model.Value {
-	function = f.contents(function)
 	switch root := function.Root(); {
 	case function.Kind == model.Closure:
 		args = append(args[:len(args):len(args)], make([]*model.Value, max(0, function.Index-len(args)))...)

@@ -95,7 +95,7 @@ func (f *frame) reveal(v *model.Value, t *model.Type) *model.Value {
 
 // noteReadAs records the type that a hit is asserted or decoded to.
 func (f *frame) noteReadAs(v *model.Value, t *model.Type) {
-	if !v.Holds(model.HasHit) || !t.Concrete() {
+	if !v.Holds(model.HasHit) || !t.Concrete() || t.Has(model.Envelope) {
 		return
 	}
 	switch {

@@ -2,6 +2,7 @@ package flow
 
 import (
 	"go/types"
+	"reflect"
 	"slices"
 
 	"github.com/cachevet/cachevet/analyzer/internal/catalog"
@@ -10,6 +11,7 @@ import (
 
 // A describer turns Go types, fields and variables into the model's plain data.
 type describer struct {
+	pkg        *types.Package
 	words      *catalog.Vocabulary
 	declared   func(types.Object) model.Marks
 	maps       map[types.Object]mapUse
@@ -27,7 +29,7 @@ type fieldKey struct {
 
 func newDescriber(in Input, maps map[types.Object]mapUse, shortLived map[*types.TypeName]bool) describer {
 	return describer{
-		words: in.Words, declared: in.Declared, maps: maps, shortLived: shortLived,
+		pkg: in.Package, words: in.Words, declared: in.Declared, maps: maps, shortLived: shortLived,
 		described: map[types.Type]*model.Type{}, goTypes: map[*model.Type]types.Type{},
 		fields: map[fieldKey]*model.Value{},
 	}
@@ -78,10 +80,15 @@ func (d *describer) describe(t types.Type) *model.Type {
 		described.Name = types.TypeString(t, (*types.Package).Name)
 	}
 	if slice, ok := t.Underlying().(*types.Slice); ok {
-		described.Elem = classOf(deref(slice.Elem()))
+		if described.Elem = classOf(deref(slice.Elem())); isTypeParameter(deref(slice.Elem())) {
+			described.Traits = model.Generic
+		}
 	}
 	if named, ok := t.(*types.Named); ok && named.Obj().Pkg() != nil {
 		described.Traits = d.traits(named)
+		if slices.ContainsFunc(slices.Collect(named.TypeArgs().Types()), isTypeParameter) {
+			described.Traits |= model.Generic
+		}
 	}
 	if described.Class == model.Struct {
 		d.describeFields(described, t, 0)
@@ -143,6 +150,11 @@ func classOf(t types.Type) model.Class {
 	return model.Other
 }
 
+func isTypeParameter(t types.Type) bool {
+	_, ok := types.Unalias(t).(*types.TypeParam)
+	return ok
+}
+
 func isByte(t types.Type) bool {
 	basic, ok := t.Underlying().(*types.Basic)
 	return ok && basic.Kind() == types.Byte
@@ -163,6 +175,7 @@ func (d *describer) traits(named *types.Named) model.Traits {
 		model.Request:         catalog.RequestWords.Ends(words) || catalog.ReadVerbs.Starts(words) || web,
 		model.Event:           catalog.EventWords.Ends(words),
 		model.View:            catalog.ViewWords.In(words),
+		model.Library:         catalog.IsLibrary(path),
 		model.ShortLived:      d.shortLived[object],
 		model.Headers:         name == "http.Header",
 		model.HTTPRequest:     web,
@@ -210,8 +223,10 @@ func (d *describer) describeFields(described *model.Type, t types.Type, depth in
 			described.Traits |= model.Locked
 		case field.Embedded() && structOf(field.Type()) != nil && depth < maxEmbeddingDepth:
 			d.describeFields(described, field.Type(), depth+1)
-		case described.Version == "" && d.words.IsRecordVersion(ownerName(t), field.Name(), fields.Tag(i), classOf(deref(field.Type()))):
+		case described.Version == "" && (field.Exported() || field.Pkg() == d.pkg) && d.words.IsRecordVersion(ownerName(t), field.Name(), fields.Tag(i), classOf(deref(field.Type()))):
 			described.Version = field.Name()
+		case classOf(field.Type()) == model.Any && fields.NumFields() <= model.MaxEnvelopeFields && d.words.Marks(field.Name())&model.KeyLike == 0:
+			described.Traits |= model.Envelope
 		case d.words.IsModTime(field.Name()):
 			described.ModTime = field.Name()
 		}
@@ -305,6 +320,9 @@ func (d *describer) field(owner types.Type, index int) *model.Value {
 	marks := d.secretMarks(ownerName(owner), fields, index) | d.holderMarks(field.Origin(), t, key.owner)
 	if named := namedOf(owner); named != nil {
 		marks |= d.declared(named.Obj())
+	}
+	if reflect.StructTag(fields.Tag(index)).Get("json") != "" && marks&(model.NoJSON|model.DeclaredCache) == 0 {
+		marks &^= model.MapStore // it is part of a record
 	}
 	if t.Class == model.Any {
 		marks |= model.Untyped

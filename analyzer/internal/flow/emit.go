@@ -92,9 +92,9 @@ func keyAlternatives(key *model.Value) []*model.Value {
 func (f *frame) lookUp(get model.Op, t *model.Type) *model.Value {
 	get.Site = f.newSite()
 	hit := model.Value{Kind: model.Hit, Site: get.Site, Type: t, Args: []*model.Value{get.Store, get.Key}}
-	if get.Has(model.Serialises) {
+	if get.Has(model.Serialises | model.Consumes) {
 		hit.Marks = model.Serialised
-	} else if t.Concrete() {
+	} else if t.Concrete() && !t.Has(model.Envelope) && !get.Has(model.Flight) {
 		get.ReadAs = []*model.Type{t}
 	}
 	if get.Has(model.Unnamed) && !isCacheNamed(get.Store) {
@@ -154,15 +154,39 @@ func (f *frame) noteArguments(in *invocation) {
 }
 
 // noteMutation records a write through a pointer that came out of an in-process store.
-func (f *frame) noteMutation(pointer *model.Value) {
-	if hit := pointer.Root(); hit.Kind == model.Hit && !hit.Marked(model.Serialised) && !f.locked && f.fn != nil {
-		f.emit(model.Op{Action: model.Mutate, Value: pointer, Store: place(hit.Args[0]), Site: hit.Site})
+func (f *frame) noteMutation(pointer, content *model.Value) {
+	hit := pointer.Root()
+	if hit.Kind != model.Hit || hit.Marked(model.Serialised) || f.locked || f.fn == nil {
+		return
 	}
+	op := model.Op{Action: model.Mutate, Value: pointer, Store: place(hit.Args[0]), Site: hit.Site}
+	if record := content.Find(func(v *model.Value) bool { return v.Kind == model.Record }); record != nil && record.Args[0].Bare().Is(pointer) {
+		if field := record.Args[len(record.Args)-1]; !field.Marked(model.InMap) {
+			op.Name = "." + field.Text
+		}
+	}
+	f.emit(op)
 }
 
 // noteFetch records that the source has told its version.
 func (f *frame) noteFetch(v *model.Value) {
 	if v.Kind == model.Source && (v.Type.ModTime != "" || v.Type.Name == "fs.FileInfo" || v.Marked(model.Freshness) && v.Type.Class != model.Struct) {
 		f.emit(model.Op{Action: model.Fetch, Value: v})
+	}
+}
+
+// maxContexts is the most context values that a function is remembered to pass on.
+const maxContexts = 4
+
+func (f *frame) noteContexts(values []*model.Value) {
+	for _, v := range values {
+		if !v.Holds(model.HasContext) {
+			continue
+		}
+		for _, input := range model.Inputs(v) {
+			if input.Root().Kind == model.Context && len(f.contexts) < maxContexts && !slices.ContainsFunc(f.contexts, input.Is) {
+				f.contexts = append(f.contexts, input)
+			}
+		}
 	}
 }

@@ -20,13 +20,14 @@ func (f *frame) external(in *invocation) *model.Value {
 		return model.Select(f.contents(in.args[0]), getter)
 	}
 	if in.object != nil && in.object.Pkg() == f.Package && !isAbstract(in.object) && len(in.results) > 0 && in.results[0].Class == model.Text {
-		return model.New(model.Value{Kind: model.Unknown, Text: in.Name + " is recursive", Type: in.results[0], Args: model.Inputs(f.snapshots(in.args)...)})
+		return model.New(model.Value{Kind: model.Unknown, Text: in.Name + " is recursive", Type: in.results[0], Args: []*model.Value{model.Make(model.Influence, nil, model.Inputs(f.snapshots(in.args)...)...)}})
 	}
 
 	operands := f.callCallbacks(in)
 	kind := model.Call
 	if f.reachesOut(in) {
 		kind, f.impure = model.Source, true
+		f.noteContexts(operands)
 	}
 	if kind == model.Source || slices.ContainsFunc(in.args, isWriter) {
 		f.noteArguments(in)
@@ -34,7 +35,7 @@ func (f *frame) external(in *invocation) *model.Value {
 	f.noteWrite(in, kind == model.Source)
 
 	call := model.Value{Kind: kind, Text: in.display, Args: operands}
-	if in.isMethod && kind == model.Source {
+	if in.isMethod {
 		call.Marks = model.Method
 	}
 	call = *model.Invoke(call)
@@ -152,22 +153,40 @@ func (f *frame) isOutParameter(arg *model.Value) bool {
 		arg.Kind == model.Param && arg.Type.Class == model.Any
 }
 
+// fillUntouched fills the destinations that a reading function is given and is not seen to write, as when
+// it uses reflection or a variadic list. Left empty, they would pass for constants.
+func (f *frame) fillUntouched(in *invocation, summary *model.Summary) {
+	if !catalog.ReadVerbs.In(in.words) || !summary.Impure && len(in.results) > 0 && in.results[0].Class != model.ErrorClass {
+		return
+	}
+	for i, arg := range in.operands() {
+		for _, target := range f.outParameters(arg, true) {
+			if target.Kind == model.Param && f.cells[cellKey(target)] == nil || f.snapshot(target).Kind == model.Nil {
+				args := append(model.Inputs(f.snapshots(in.operands())...), summary.Contexts...)
+				f.store(target, model.New(model.Value{Kind: model.Source, Text: in.display, Index: -1 - i, Type: target.Type, Args: args}))
+			}
+		}
+	}
+}
+
 // writeThrough does what a call may do to the memory that its arguments point to.
 func (f *frame) writeThrough(in *invocation, call model.Value) {
-	reads := catalog.ReadVerbs.In(in.words) || call.Kind == model.Source && catalog.WriteVerb(in.words) == 0
-	if reads {
+	if named := catalog.ReadVerbs.In(in.words); named || catalog.WriteVerb(in.words) == 0 {
 		for i, arg := range in.operands() {
-			for _, target := range f.outParameters(arg, catalog.ReadVerbs.In(in.words)) {
+			for _, target := range f.outParameters(arg, named) {
 				call.Index, call.Type = -1-i, target.Type
 				f.store(target, model.New(call))
 			}
 		}
 	}
-	if !in.isMethod || !in.discarded && len(in.results) > 0 || len(in.args) == 1 {
+	if in.isMethod && in.discarded && in.args[0].Kind == model.Param && catalog.SinkWords.Ends(f.words.Words(in.Type)) && len(call.Args) > 1 {
+		f.write(in.args[0], model.Blur(model.Make(model.List, nil, call.Args[1:]...)))
+	}
+	if in.object == nil || !in.isMethod || !in.discarded && len(in.results) > 0 || len(in.args) == 1 {
 		return
 	}
 	// A builder, such as a request or a query, now holds the arguments too.
-	if receiver := in.args[0]; receiver.Kind == model.Source || receiver.Kind == model.Call || receiver.Kind == model.Object && receiver.Type.Class == model.Struct && in.object != nil && !isAbstract(in.object) {
+	if receiver := in.args[0]; receiver.Kind == model.Source || receiver.Kind == model.Call || receiver.Kind == model.Object && receiver.Type.Class == model.Struct && !isAbstract(in.object) {
 		call.Index, call.Type = 0, receiver.Type
 		f.store(receiver, model.New(call))
 	}

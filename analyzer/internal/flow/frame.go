@@ -32,6 +32,7 @@ type frame struct {
 	sites uint64
 
 	ops      []*model.Op
+	contexts []*model.Value
 	returns  []*ssa.BasicBlock
 	deferred []*ssa.Defer
 	impure   bool
@@ -82,7 +83,7 @@ func (p *program) evaluate(fn *ssa.Function) (*model.Function, *model.Summary) {
 	summary := f.summarise()
 	f.runDeferred()
 	function := f.settle(summary)
-	summary.Impure = f.impure
+	summary.Impure, summary.Contexts = f.impure, f.contexts
 	return function, summary
 }
 

@@ -181,6 +181,11 @@ func (f *frame) unary(v *ssa.UnOp) *model.Value {
 	x := f.value(v.X)
 	switch v.Op {
 	case token.MUL:
+		if addr, ok := v.X.(*ssa.FieldAddr); ok && x.Marked(model.KeyLike) {
+			if text := f.constants[structOf(addr.X.Type()).Field(addr.Field).Origin()]; text != nil {
+				return text
+			}
+		}
 		return f.load(x)
 	case token.NOT:
 		return model.Negate(x)

@@ -74,7 +74,7 @@ func mergeSummaries(a, b *model.Summary) *model.Summary {
 	if a == nil {
 		return b
 	}
-	merged := &model.Summary{Impure: true, Ops: a.Ops, Effects: slices.Clone(a.Effects)}
+	merged := &model.Summary{Impure: true, Ops: a.Ops, Contexts: slices.Concat(a.Contexts, b.Contexts), Effects: slices.Clone(a.Effects)}
 	if len(merged.Ops) == 0 {
 		merged.Ops = b.Ops
 	}

@@ -202,7 +202,7 @@ func (f *frame) otherIntrinsic(in *invocation) *model.Value {
 		}
 		return f.part(in, in.intrinsic.Text)
 	case catalog.Reorder:
-		f.update(in.it(), func(old *model.Value) *model.Value { return old })
+		f.update(in.it(), func(old *model.Value) *model.Value { return model.Append(old.Type, old) })
 	case catalog.Box:
 		return model.Replace(model.Zero, &model.Value{Text: "Value", Marks: model.Untyped, Owner: in.results[0]}, in.it())
 	case catalog.LockHeld:
@@ -229,6 +229,9 @@ func (f *frame) part(in *invocation, path string) *model.Value {
 	part := f.contents(in.args[0])
 	for name := range strings.FieldsFuncSeq(path, func(r rune) bool { return r == '.' }) {
 		part = model.Select(part, &model.Value{Text: name, Type: in.results[0]})
+	}
+	if part.Kind == model.Record {
+		return f.derive(in.display, in.results[0], part)
 	}
 	if in.intrinsic.At > 0 {
 		return f.element(part, in.it(), in.results[0])

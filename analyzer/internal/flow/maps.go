@@ -2,6 +2,7 @@ package flow
 
 import (
 	"go/types"
+	"strconv"
 	"strings"
 
 	"golang.org/x/tools/go/ssa"
@@ -89,16 +90,18 @@ func (f *frame) mapUpdate(m, key, value *model.Value) {
 
 // assign sets an entry of a map that is no store.
 func (f *frame) assign(m, key, value *model.Value) {
-	f.update(m, func(old *model.Value) *model.Value {
-		if key.Kind == model.Const {
-			return model.Replace(old, &model.Value{Text: key.Text, Marks: model.InMap | f.words.Marks(key.Text)&(model.Meaning|model.Identity)}, value)
-		}
-		others := model.Zero
-		if entry := old.Entry(model.AnyKey); entry != nil {
-			others = entry.Args[0]
-		}
-		return model.Replace(old, &model.Value{Text: model.AnyKey, Marks: model.InMap}, model.Choose(f.derive(model.AnyKey, model.BoolType, key), value, others))
-	})
+	entry := f.mapEntry(f.snapshot(key), value)
+	f.update(m, func(old *model.Value) *model.Value { return model.Replace(old, entry, value) })
+}
+
+func (f *frame) mapEntry(key, value *model.Value) *model.Value {
+	entry := model.Value{Kind: model.Entry, Text: key.Text, Marks: model.InMap, Args: []*model.Value{value}}
+	if key.Kind == model.Const {
+		entry.Marks |= f.words.Marks(key.Text) & (model.Meaning | model.Identity)
+	} else {
+		entry.Text, entry.Args = "["+strconv.FormatUint(key.ID(), 36)+"]", append(entry.Args, key)
+	}
+	return model.New(entry)
 }
 
 // mapDelete serves delete, and with no key clear.

@@ -125,9 +125,13 @@ func (f *frame) store(pointer, content *model.Value) {
 		f.update(pointer.Args[0], func(old *model.Value) *model.Value { return withElement(old, pointer, content) })
 	case model.If:
 		f.update(pointer, func(*model.Value) *model.Value { return content })
+	case model.Record: // a struct that wraps the buffer or hash
+		if i := slices.IndexFunc(pointer.Args[1:], func(entry *model.Value) bool { return entry.Args[0].Kind == model.Object }); i >= 0 {
+			f.write(pointer.Args[1+i].Args[0], model.Blur(content))
+		}
 	case model.Void, model.Nil, model.Const, model.Global:
 	default:
-		f.noteMutation(pointer)
+		f.noteMutation(pointer, content)
 		c := f.cell(pointer)
 		c.writes = append(c.writes, write{f.rank(f.block), f.block, model.Bound(content)})
 		f.written = append(f.written, c)
@@ -138,9 +142,14 @@ func (f *frame) store(pointer, content *model.Value) {
 const maxAliases = 8
 
 func (f *frame) update(pointer *model.Value, change func(old *model.Value) *model.Value) {
-	targets := pointer.Alternatives()
-	for _, target := range targets[:min(len(targets), maxAliases)] {
-		f.store(target, change(f.load(target)))
+	if pointer.Kind != model.If {
+		f.store(pointer, change(f.load(pointer)))
+	} else if len(pointer.Alternatives()) <= maxAliases {
+		for i, cond := range []*model.Value{pointer.Args[0], model.Negate(pointer.Args[0])} {
+			f.under(conjoin(nil, cond), 0, func() {
+				f.update(pointer.Args[1+i], func(old *model.Value) *model.Value { return model.Choose(cond, change(old), old) })
+			})
+		}
 	}
 }
 

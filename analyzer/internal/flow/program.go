@@ -51,7 +51,7 @@ type Export struct {
 type program struct {
 	Input
 	describer
-	pkg *ssa.Package
+	ssa *ssa.Package
 
 	functions []*ssa.Function
 	labels    map[token.Pos][]string
@@ -86,6 +86,7 @@ func Evaluate(in Input) Output {
 	p.build()
 	p.labels = assignedNames(in.Files)
 	p.constants = p.constantVariables()
+	p.constantFields(p.constants)
 	p.describer = newDescriber(in, p.mapUses(), p.shortLivedTypes())
 
 	for _, fn := range p.functions {
@@ -117,8 +118,8 @@ func (p *program) build() {
 			return file.FileStart <= init.Rhs.Pos() && init.Rhs.Pos() < file.FileEnd
 		})
 	})
-	p.pkg = prog.CreatePackage(p.Package, p.Files, &info, false)
-	p.pkg.Build()
+	p.ssa = prog.CreatePackage(p.Package, p.Files, &info, false)
+	p.ssa.Build()
 
 	var add func(fn *ssa.Function)
 	add = func(fn *ssa.Function) {
@@ -138,7 +139,7 @@ func (p *program) build() {
 			}
 		}
 	}
-	for _, closure := range p.pkg.Func("init").AnonFuncs {
+	for _, closure := range p.ssa.Func("init").AnonFuncs {
 		add(closure)
 	}
 }
@@ -165,7 +166,7 @@ func (p *program) summaryOf(object *types.Func) *model.Summary {
 	if isAbstract(object) {
 		return p.implementationSummary(object)
 	}
-	if fn := p.pkg.Prog.FuncValue(object); fn != nil && len(fn.Blocks) > 0 {
+	if fn := p.ssa.Prog.FuncValue(object); fn != nil && len(fn.Blocks) > 0 {
 		return p.summary(fn)
 	}
 	return nil
@@ -196,7 +197,7 @@ func (p *program) exportedDeclarations() []Export {
 // isOwnTypeName reports whether object is a defined type of the evaluated files.
 func (p *program) isOwnTypeName(object types.Object) bool {
 	name, ok := object.(*types.TypeName)
-	return ok && !name.IsAlias() && p.pkg.Members[name.Name()] != nil
+	return ok && !name.IsAlias() && p.ssa.Members[name.Name()] != nil
 }
 
 func topLevel(fn *ssa.Function) *ssa.Function {

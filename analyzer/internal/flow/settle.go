@@ -109,7 +109,7 @@ func fallsBack(result *model.Value, site uint64) bool {
 }
 
 func fillFlags(get, set *model.Op) model.Flags {
-	if !isLoaded(set.Value, set.Payload(), get.Site) {
+	if !isLoaded(set) {
 		return model.Paired
 	}
 	// A parameter called "key" that the value is loaded by is an id. Otherwise the caller built the key.
@@ -126,7 +126,8 @@ func missesBefore(set *model.Op, gets map[uint64][]*model.Op) []*model.Op {
 	var misses []*model.Op
 	consider := func(site uint64) {
 		for _, get := range gets[site] {
-			if !slices.Contains(misses, get) && model.StoreName(get.Store) == model.StoreName(set.Store) && sameKey(get.Key, set.Key) &&
+			fillsItself := get.From != nil && get.From.Has(model.Paired) && set.Site != site
+			if !fillsItself && !slices.Contains(misses, get) && model.StoreName(get.Store) == model.StoreName(set.Store) && sameKey(get.Key, set.Key) &&
 				!set.When.Requires(model.FoundAt(site), true) {
 				misses = append(misses, get)
 			}
@@ -150,14 +151,15 @@ func sameKey(a, b *model.Value) bool {
 
 // isLoaded reports whether the origin of a stored value is in view: neither handed in by a caller, nor
 // the entry's own earlier value.
-func isLoaded(value, payload *model.Value, site uint64) bool {
+func isLoaded(set *model.Op) bool {
+	value, payload := set.Value, set.Payload()
 	isSupplied := func(v *model.Value) bool { return v.Kind == model.Param && !v.Marked(model.Captured) }
 	if isSupplied(payload) || value.Holds(model.HasPending) && value.Find(func(v *model.Value) bool {
 		return v.Kind == model.Pending && isSupplied(v.Args[0].Root()) && v.Args[0].Kind != model.Elem
 	}) != nil {
 		return false
 	}
-	return !payload.Mentions(site) || value.Holds(model.HasSource)
+	return !set.Modifies()
 }
 
 // suppliesKey reports whether a part of the key is a parameter that is itself called a key.

@@ -21,7 +21,7 @@ func (f *frame) storeCall(in *invocation, call *catalog.StoreCall) *model.Value 
 	operands := in.operands()
 	store := model.New(model.Value{Kind: model.Global, Text: in.object.Pkg().Name()})
 	if in.isMethod {
-		store = place(in.args[0])
+		store = clientOf(place(in.args[0]))
 	} else if i := slices.IndexFunc(operands, func(v *model.Value) bool { return v.Type.Has(model.Wrapper) }); i >= 0 {
 		store = place(operands[i])
 	}
@@ -38,6 +38,14 @@ func (f *frame) storeCall(in *invocation, call *catalog.StoreCall) *model.Value 
 		results = f.access(a, in)
 	}
 	return results
+}
+
+// clientOf leads from a library's embedded type, or from a pipeline, back to the client.
+func clientOf(store *model.Value) *model.Value {
+	if store.Kind == model.Field && store.Owner.Has(model.Library) || store.Marked(model.Method) && store.Args[0].Type.Has(model.Library) {
+		return clientOf(place(store.Args[0]))
+	}
+	return store
 }
 
 func (f *frame) accesses(call *catalog.StoreCall, store *model.Value, operands []*model.Value) []access {
@@ -226,6 +234,11 @@ func (f *frame) fill(a access, hit *model.Value, in *invocation) *model.Value {
 	found := model.FoundAt(hit.Site)
 	if a.into != nil {
 		f.decode(a.Codec, hit, a.into)
+	}
+	if a.Has(model.Consumes) {
+		evict := a.Op
+		evict.Action, evict.Flags = model.Evict, a.Flags&^model.Consumes
+		f.emit(evict)
 	}
 	if a.loader == nil && a.Value == nil {
 		if a.Has(model.Loads) {

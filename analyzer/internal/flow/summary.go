@@ -66,7 +66,7 @@ func (f *frame) summarise() *model.Summary {
 
 // summariseCall returns the summary of a function that only makes one call.
 func (f *frame) summariseCall(results *model.Value, n int) *model.Summary {
-	summary := &model.Summary{Impure: true}
+	summary := &model.Summary{Impure: true, Contexts: f.contexts}
 	for i := range n {
 		summary.Results = append(summary.Results, f.export(result(results, i)))
 	}

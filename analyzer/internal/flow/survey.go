@@ -6,6 +6,7 @@ import (
 	"go/token"
 	"go/types"
 	"iter"
+	"maps"
 	"slices"
 
 	"golang.org/x/tools/go/ssa"
@@ -91,6 +92,42 @@ func (p *program) constantVariables() map[types.Object]*model.Value {
 	return constants
 }
 
+// constantFields adds the package's unexported string fields that are only ever set to one constant, such as
+// a key prefix that a constructor fixes.
+func (p *program) constantFields(constants map[types.Object]*model.Value) {
+	varying := map[types.Object]bool{}
+	for _, fn := range append([]*ssa.Function{p.ssa.Func("init")}, p.functions...) {
+		for instr := range instructions(fn) {
+			addr, ok := instr.(*ssa.FieldAddr)
+			if !ok || structOf(addr.X.Type()) == nil {
+				continue
+			}
+			field := structOf(addr.X.Type()).Field(addr.Field).Origin()
+			if field.Exported() || p.Words.Marks(field.Name())&model.KeyLike == 0 || classOf(field.Type()) != model.Text {
+				continue
+			}
+			for _, use := range *addr.Referrers() {
+				if _, isLoad := use.(*ssa.UnOp); isLoad {
+					continue
+				}
+				text := storedConstant(use)
+				varying[field] = varying[field] || text == nil || constants[field] != nil && !constants[field].Is(text)
+				constants[field] = text
+			}
+		}
+	}
+	maps.DeleteFunc(constants, func(object types.Object, _ *model.Value) bool { return varying[object] })
+}
+
+func storedConstant(instr ssa.Instruction) *model.Value {
+	if store, ok := instr.(*ssa.Store); ok {
+		if c, ok := store.Val.(*ssa.Const); ok && c.Value != nil && c.Value.Kind() == constant.String && constant.StringVal(c.Value) != "" {
+			return model.Literal(constant.StringVal(c.Value))
+		}
+	}
+	return nil
+}
+
 // mapUse says how a package uses a map that a field or a package-level variable holds.
 type mapUse uint8
 
@@ -114,7 +151,7 @@ func (p *program) mapUses() map[types.Object]mapUse {
 		calls[fn] = slices.Clone(fn.AnonFuncs)
 		for instr := range instructions(fn) {
 			if call, ok := instr.(ssa.CallInstruction); ok {
-				if callee := call.Common().StaticCallee(); callee != nil && originOf(callee).Pkg == p.pkg {
+				if callee := call.Common().StaticCallee(); callee != nil && originOf(callee).Pkg == p.ssa {
 					calls[fn] = append(calls[fn], originOf(callee))
 				}
 			} else if holder, use := usedMap(instr); holder != nil {
@@ -198,13 +235,13 @@ func (p *program) shortLivedTypes() map[*types.TypeName]bool {
 	short := map[*types.TypeName]bool{}
 	callers := map[*ssa.Function][]ssa.Value{}
 	var allocations []*ssa.Alloc
-	for _, fn := range append([]*ssa.Function{p.pkg.Func("init")}, p.functions...) {
+	for _, fn := range append([]*ssa.Function{p.ssa.Func("init")}, p.functions...) {
 		for instr := range instructions(fn) {
 			switch instr := instr.(type) {
 			case *ssa.Alloc:
 				allocations = append(allocations, instr)
 			case *ssa.Call:
-				if callee := instr.Call.StaticCallee(); callee != nil && originOf(callee).Pkg == p.pkg {
+				if callee := instr.Call.StaticCallee(); callee != nil && originOf(callee).Pkg == p.ssa {
 					callers[originOf(callee)] = append(callers[originOf(callee)], instr)
 				}
 			}

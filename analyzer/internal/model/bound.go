@@ -62,32 +62,39 @@ func Invoke(call Value) *Value {
 	whole := New(call)
 	call.Args, call.Marks = Inputs(whole.Operands()...), call.Marks&^Method
 	if call.Kind == Call {
-		call.Args = append(call.Args, residue(whole)...)
+		call.Args = residue(whole)
 	}
 	return New(call)
 }
 
-// residue keeps what the inputs alone do not tell about a value: the secrets in it, and a source behind it.
+// residue is what remains of a value without its structure: its inputs, the secrets within it, and a
+// source behind it.
 func residue(v *Value) []*Value {
-	var kept []*Value
-	sourced := false
-	v.Walk(func(part *Value) bool {
-		isSource := part.Kind == Source || part.Kind == Pending
+	kept := []*Value{Make(Influence, nil, Inputs(v)...)}
+	if source := v.Find(func(part *Value) bool { return part.Kind == Source || part.Kind == Pending }); source != nil {
+		kept = append(kept, New(Value{Kind: Source, Text: source.Text}))
+	}
+	var keepSecrets func(part *Value) bool
+	keepSecrets = func(part *Value) bool {
 		switch {
-		case part.Kind == Field && part.Marked(Secret) && !part.IsInput() && len(kept) < MaxInputs:
-			kept = append(kept, part.WithArgs(New(Value{Kind: Source, Text: part.Root().Text, Type: part.Owner})))
-		case isSource && !sourced:
-			sourced = true
-			kept = append(kept, New(Value{Kind: Source, Text: part.Text}))
+		case !part.Holds(Secret), part.Kind == Digest, part.Kind == Compare, len(kept) > MaxInputs:
+		case part.Kind == Field && part.Marked(Secret):
+			kept = append(kept, part.WithArgs(New(Value{Kind: Call, Type: part.Owner})))
+		case part.Kind == If:
+			part.Args[1].Walk(keepSecrets)
+			part.Args[2].Walk(keepSecrets)
+		default:
+			return !part.IsStep()
 		}
-		return !isSource && part.Kind != Digest && part.Holds(Secret|HasSource)
-	})
+		return false
+	}
+	v.Walk(keepSecrets)
 	return kept
 }
 
 // Blur drops the structure of v and keeps what it is computed from.
 func Blur(v *Value) *Value {
-	return New(Value{Kind: Unknown, Text: TooLarge, Type: v.Type, Args: append(Inputs(v), residue(v)...)})
+	return New(Value{Kind: Unknown, Text: TooLarge, Type: v.Type, Args: residue(v)})
 }
 
 // Bound returns v, or as much of it as fits in MaxSize.
@@ -107,7 +114,7 @@ func Bound(v *Value) *Value {
 		case arg.Size() <= share || arg.Kind != Entry || arg.Args[0].Kind == Unknown:
 			args[i] = arg
 		default:
-			args[i] = arg.WithArgs(Blur(arg.Args[0]))
+			args[i] = arg.WithContent(Blur(arg.Args[0]))
 		}
 	}
 	if v = v.WithArgs(args...); v.Kind == Record && v.Size() > MaxSize {

@@ -5,9 +5,6 @@ import (
 	"strconv"
 )
 
-// AnyKey is the Text of the Entry that collects what a map holds under keys that are not constants.
-const AnyKey = "[]"
-
 // Literal returns constant text.
 func Literal(text string) *Value { return New(Value{Kind: Const, Text: text, Type: TextType}) }
 
@@ -156,9 +153,17 @@ func (v *Value) Entry(name string) *Value {
 	return nil
 }
 
+// WithContent returns an Entry with another content.
+func (v *Value) WithContent(content *Value) *Value {
+	return v.WithArgs(append([]*Value{content}, v.Args[1:]...)...)
+}
+
 // Replace returns v with the field that like names set to content.
 func Replace(v, like, content *Value) *Value {
 	entry := New(Value{Kind: Entry, Text: like.Text, Marks: like.Marks, Type: like.Type, Owner: like.Owner, Args: []*Value{content}})
+	if like.Kind == Entry {
+		entry = like.WithContent(content)
+	}
 	t := v.Type
 	if like.Owner != nil && !t.Concrete() {
 		t = like.Owner
@@ -192,14 +197,17 @@ func Index(v, index *Value, t *Type) *Value {
 		}
 		merged := Index(v.Args[0], index, t)
 		for _, entry := range v.Args[1:] {
-			if index.Kind != Const || entry.Text == AnyKey {
+			if len(entry.Args) == 2 && entry.Args[1].Is(index) {
+				return entry.Args[0]
+			}
+			if index.Kind != Const || len(entry.Args) == 2 {
 				merged = Choose(Either, entry.Args[0], merged)
 			}
 		}
 		if index.Kind == Const {
 			return merged
 		}
-		return New(Value{Kind: Call, Type: t, Args: []*Value{index, merged}})
+		return Choose(Make(Influence, BoolType, index), merged, Zero)
 	case Deref:
 		v = v.Args[0]
 	}

@@ -87,7 +87,7 @@ func mergeRecords(cond, a, b *Value) *Value {
 			case inA == inB:
 				args = append(args, entry)
 			default:
-				args = append(args, entry.WithArgs(Choose(cond, Select(a, entry), Select(b, entry))))
+				args = append(args, entry.WithContent(Choose(cond, Select(a, entry), Select(b, entry))))
 			}
 		}
 	}

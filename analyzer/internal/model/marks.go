@@ -22,7 +22,7 @@ const (
 	Receiver
 	Captured
 	Getter     // a Field that is a method without arguments
-	Method     // a Source whose Args[0] is its receiver
+	Method     // a Call or Source whose Args[0] is its receiver
 	Untyped    // a field that can hold anything
 	Unexported // a field that no codec sees
 	NoJSON
@@ -89,7 +89,7 @@ const (
 )
 
 // Traits say what a type is for.
-type Traits uint16
+type Traits uint32
 
 // The traits.
 const (
@@ -103,6 +103,9 @@ const (
 	ShortLived                    // made anew for each call or request
 	Headers                       // http.Header
 	HTTPRequest
+	Library  // of a catalogued cache library
+	Envelope // it wraps a value of any type, with its expiry or its links
+	Generic  // it mentions a type parameter
 	NamesCache
 	NamesScope
 	NamesCredential

@@ -1,6 +1,9 @@
 package model
 
-import "go/token"
+import (
+	"go/token"
+	"slices"
+)
 
 // Action is what an Op does.
 type Action uint8
@@ -66,7 +69,7 @@ type Op struct {
 	Declared Marks `json:",omitempty"`
 	// Subject is the table or entity that a write changes.
 	Subject string `json:",omitempty"`
-	// Name is the call that does a write.
+	// Name is the call that does a write, or the field that a Mutate sets.
 	Name string `json:",omitempty"`
 	// Site identifies the Hit of a Get, on the Get and on the Set paired with it.
 	Site uint64 `json:",omitempty"`
@@ -99,6 +102,25 @@ func (op *Op) Defines() bool {
 // Payload returns what a Set stores, without the codec and the envelope that a wrapper puts around it.
 func (op *Op) Payload() *Value { return unwrap(op.Value) }
 
+// Modifies reports whether a Set stores what it made of an entry of the same store, as a counter does.
+func (op *Op) Modifies() bool {
+	isOwn := func(v *Value) bool { return v.Kind == Hit && StoreName(v.Args[0].Bare()) == StoreName(op.Store) }
+	var modifies func(v *Value, whole bool) bool
+	modifies = func(v *Value, whole bool) bool {
+		switch {
+		case !v.Holds(HasHit), v.Kind == Source, v.Kind == Pending, v.Kind == Influence, v.Kind == Found:
+			return false
+		case v.Kind == Hit:
+			return !whole && isOwn(v)
+		case v.Kind == If:
+			return modifies(v.Args[1], whole) || modifies(v.Args[2], whole)
+		}
+		whole = whole && (v.IsStep() || v.Kind == Encoded || v.Kind == Decoded)
+		return slices.ContainsFunc(v.Args, func(arg *Value) bool { return modifies(arg, whole) })
+	}
+	return modifies(op.Payload(), true)
+}
+
 func unwrap(v *Value) *Value {
 	switch v.Kind {
 	case Encoded, Deref:
@@ -111,7 +133,7 @@ func unwrap(v *Value) *Value {
 		}
 	case Record:
 		for _, entry := range v.Args[1:] {
-			if entry.Marked(Untyped) && !entry.Marked(KeyLike) && len(v.Args) <= maxEnvelopeFields+1 {
+			if entry.Marked(Untyped) && !entry.Marked(KeyLike) && len(v.Args) <= MaxEnvelopeFields+1 {
 				return unwrap(entry.Args[0])
 			}
 		}
@@ -119,8 +141,8 @@ func unwrap(v *Value) *Value {
 	return v
 }
 
-// An envelope holds a value, and perhaps its key, expiry, size and links.
-const maxEnvelopeFields = 6
+// MaxEnvelopeFields is the most fields of an envelope: a value, and perhaps its key, expiry, size and links.
+const MaxEnvelopeFields = 6
 
 // A Summary is what a call to a function does, in terms of its parameters.
 type Summary struct {
@@ -128,6 +150,8 @@ type Summary struct {
 	// Effects are the writes through its parameters.
 	Effects []Effect
 	Ops     []*Op
+	// Contexts are the values from a context that it passes to a source.
+	Contexts []*Value
 	// Impure is set if it does I/O, calls an interface or reads mutable state.
 	Impure bool
 }

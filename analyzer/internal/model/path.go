@@ -148,12 +148,19 @@ func (v *Value) String() string {
 		return v.Args[0].String() + "." + v.Text
 	case Elem, ElemAddr:
 		if v.Args[1].Kind == Const {
-			return v.Args[0].String() + "[" + v.Args[1].String() + "]"
+			return v.Args[0].String() + "[" + v.Args[1].Text + "]"
 		}
 		return v.Args[0].String() + "[]"
 	case Call, Source, Pending:
-		if v.Text != "" {
+		if v.Marked(Method) && len(v.Args) == 1 {
+			return v.Args[0].String() + "." + ShortName(v.Text) + "()"
+		}
+		if strings.Contains(v.Text, ".") || v.Kind != Call {
 			return v.Text + "()"
+		}
+	case Unknown, Decoded:
+		if v.Type.Class == Struct {
+			return ShortName(v.Type.Name)
 		}
 	case If:
 		for _, alternative := range v.Alternatives() {

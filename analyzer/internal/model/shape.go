@@ -67,6 +67,9 @@ func (s Shape) extend(v *Value) Shape {
 	case Cut:
 		return append(s, cutPart(v))
 	case Digest:
+		if v.Args[0].IsZero() {
+			return append(s, Part{Kind: UnresolvedPart, Value: v, Text: "what it hashes is not in view"})
+		}
 		return append(s, Part{Kind: HashPart, Value: v, Width: Fixed, Bits: v.Index, Inner: []Shape{ShapeOf(v.Args[0])}})
 	case Repeat:
 		return append(s, Part{Kind: ListPart, Value: v, Inner: []Shape{ShapeOf(v.Args[0])}})
@@ -142,6 +145,14 @@ func (s Shape) choice(v *Value) Shape {
 		if !slices.ContainsFunc(part.Inner, func(other Shape) bool { return other.String() == shape.String() }) {
 			part.Inner = append(part.Inner, shape)
 		}
+	}
+	// A choice that only tidies one value, such as a default or a leading slash, reads as that value.
+	var holes []Part
+	for _, inner := range part.Inner {
+		holes = append(holes, slices.DeleteFunc(slices.Clone(inner), func(p Part) bool { return p.Kind == LiteralPart && !spellsWord(p.Text) })...)
+	}
+	if holes = slices.CompactFunc(holes, func(a, b Part) bool { return a.String() == b.String() }); len(holes) == 1 {
+		part.Text = holes[0].String()
 	}
 	return append(s, part)
 }
@@ -239,6 +250,9 @@ func (p Part) String() string {
 	case ListPart:
 		return "[" + inner[0] + "...]"
 	case ChoicePart:
+		if p.Text != "" && !slices.Contains(inner, "") {
+			return p.Text
+		}
 		return "(" + strings.Join(inner, "|") + ")"
 	case StructPart:
 		return p.Text + "[" + strings.Join(inner, ", ") + "]"

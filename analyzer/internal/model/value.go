@@ -28,7 +28,7 @@ const (
 	Object   // a pointer to fresh memory that first held Args[0]
 
 	Record // Args[0] with the Entries in Args[1:] replaced; also a map
-	Entry  // Text: Args[0]
+	Entry  // Text: Args[0]; a map's key that is not a constant is Args[1]
 	List   // its elements
 	Splice // within a List, the elements of Args[0]
 	Repeat // text or a List, Args[0], once for each turn of a loop
@@ -44,10 +44,11 @@ const (
 	Decoded   // the reverse
 	Stream    // an encoder or decoder for the codec Text over Args[0]
 
-	Call    // result Index of the pure function Text
-	Source  // result Index of Text, which does I/O or reads mutable state
-	Pending // result Index of calling Args[0], a function that a caller supplies
-	Closure // Func, with its captured variables
+	Call      // result Index of the pure function Text
+	Source    // result Index of Text, which does I/O or reads mutable state
+	Pending   // result Index of calling Args[0], a function that a caller supplies
+	Influence // Args bear on a value, and are not within it
+	Closure   // Func, with its captured variables
 
 	Hit   // what the lookup at Site found in the store Args[0] under the key Args[1]
 	Found // whether that lookup found anything
@@ -110,6 +111,8 @@ func New(v Value) *Value {
 		v.holds &^= Secret // a call's result does not contain its arguments
 		v.size /= argumentDiscount
 		v.depth++
+	case Influence:
+		v.holds &^= Secret | HasRecord
 	case Hit:
 		v.holds &= HasParam | HasObject
 		v.size /= argumentDiscount

@@ -20,7 +20,7 @@ func (f fill) varies(input *model.Value) bool {
 	case root.Kind == model.Context:
 		return true
 	case root.Kind == model.Counter: // of a loop around the lookup, not within the load
-		return root.Text != "rangeindex" && root.Text != "" && slices.ContainsFunc(f.get.Op.When, func(cond *model.Value) bool { return cond.Find(root.Is) != nil })
+		return root.Text != "rangeindex" && root.Text != "" && f.get.Op.When.Entails(func(atom *model.Value, _ bool) bool { return slices.ContainsFunc(atom.Args, root.Is) })
 	case root.Kind != model.Param || root.Is(store):
 		return false
 	case root.Marked(model.Receiver | model.Captured):
@@ -82,7 +82,10 @@ func (f fill) isSettled(input *model.Value) bool {
 		return slices.ContainsFunc(paths(cond), func(path *model.Value) bool { return overlap(path, input) })
 	}
 	isCompared := func(atom *model.Value) bool {
-		return atom.Kind != model.Hit && atom.Kind != model.If && atom.Kind != model.Not && atom.Type.Class == model.Bool && atom.Mentions(f.get.Op.Site) && involves(atom)
+		return atom.Kind != model.Hit && atom.Kind != model.If && atom.Type.Class == model.Bool && atom.Mentions(f.get.Op.Site) &&
+			slices.ContainsFunc(atom.Args, func(arg *model.Value) bool {
+				return (arg.Kind == model.Influence || !arg.Mentions(f.get.Op.Site)) && involves(arg)
+			})
 	}
 	if slices.ContainsFunc(f.around, func(site *family.Site) bool {
 		return slices.ContainsFunc(site.Op.When, func(cond *model.Value) bool { return cond.Holds(model.HasHit) && cond.Find(isCompared) != nil })

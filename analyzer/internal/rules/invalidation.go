@@ -2,6 +2,7 @@ package rules
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/cachevet/cachevet/analyzer/internal/catalog"
 	"github.com/cachevet/cachevet/analyzer/internal/family"
@@ -42,6 +43,22 @@ func changes(write *family.Site, f *family.Family) bool {
 	return write.Action == model.Update || write.Action == model.Create && f.Evidence.Has(family.Negative)
 }
 
+// caches reports whether a family's key, store or type is named after the subject of a write.
+func (c *checker) caches(f *family.Family, subject string) bool {
+	var names []string
+	for _, entry := range f.Entries {
+		names = append(names, c.Words.Words(entry.Pattern)...)
+		names = append(names, c.Words.Words(strings.TrimPrefix(entry.Store, receiver(entry.Function)))...)
+		for _, t := range entry.Types {
+			names = append(names, c.Words.Words(model.ShortName(t.Name))...)
+		}
+	}
+	words := c.Words.Words(subject)
+	return len(words) > 0 && !slices.ContainsFunc(words, func(word string) bool {
+		return !slices.ContainsFunc(names, func(name string) bool { return singular(name) == singular(word) })
+	})
+}
+
 // concerns reports whether a write is given something that a key is made from.
 func concerns(write *family.Site, key *model.Value) bool {
 	return slices.ContainsFunc(model.Inputs(key), func(part *model.Value) bool {
@@ -77,10 +94,11 @@ func (c *checker) evictsEarly(evict *family.Site) bool {
 
 func (c *checker) changeAfter(evict *family.Site) *family.Site {
 	around, at := c.Around(evict)
-	isRelated := func(write *family.Site) bool {
-		return changes(write, evict.Family) && concerns(write, evict.Op.Key) && !write.Op.When.Excludes(evict.Op.When)
+	mayChange := func(write *family.Site) bool {
+		return changes(write, evict.Family) && !write.Op.When.Excludes(evict.Op.When)
 	}
-	written := slices.ContainsFunc(around[:at], isRelated)
+	isRelated := func(write *family.Site) bool { return mayChange(write) && concerns(write, evict.Op.Key) }
+	written := slices.ContainsFunc(around[:at], mayChange)
 	var late *family.Site
 	for _, site := range around[at+1:] {
 		if site.Op.When.Excludes(evict.Op.When) || site.Op.Has(model.Later) {
@@ -160,15 +178,16 @@ func (c *checker) flushForOneRecord(flush *family.Site) {
 		return
 	}
 	around, _ := c.Around(flush)
-	forOneRecord := flush.Func.TakesEvent && (flush.Op.From == nil || flush.Op.Level == 1) || slices.ContainsFunc(around, func(write *family.Site) bool {
-		return write.Action == model.Update && write.Op.Pos != flush.Op.Pos && !write.Op.When.Excludes(flush.Op.When) && slices.ContainsFunc(write.Op.Value.Args, namesOneRecord)
-	})
-	if !forOneRecord {
-		return
-	}
 	for _, f := range c.Families {
 		entry := f.Entries[0]
-		if isData(f) && entry.SharesStore(&flush.Entry) && f.Evidence.Has(family.KeyedByID) {
+		if !isData(f) || !entry.SharesStore(&flush.Entry) || !f.Evidence.Has(family.KeyedByID) {
+			continue
+		}
+		changesOne := func(write *family.Site) bool {
+			isForAnother := !c.caches(f, write.Op.Subject) && slices.ContainsFunc(c.Families, func(other *family.Family) bool { return c.caches(other, write.Op.Subject) })
+			return write.Op.Pos != flush.Op.Pos && !write.Op.When.Excludes(flush.Op.When) && slices.ContainsFunc(write.Op.Value.Args, namesOneRecord) && !isForAnother
+		}
+		if flush.Func.TakesEvent && flush.Op.Level <= 1 || slices.ContainsFunc(around, func(write *family.Site) bool { return write.Action == model.Update && changesOne(write) }) {
 			finding := c.report(report.Invalidation, flush, "one record's change clears all of %s; evict only its key, %q", flush.Store, entry.Key)
 			finding.Family, finding.Key = f.ID, entry.Pattern
 			return

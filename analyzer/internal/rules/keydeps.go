@@ -17,6 +17,11 @@ func (c *checker) keyDeps(f *family.Family) {
 		if !isFill(set.Op) || set.Op.From != nil && isFill(set.Op.From) && !set.Op.From.Has(model.Muted) {
 			continue
 		}
+		if around, _ := c.Around(set); set.Op.Has(model.Flight) && slices.ContainsFunc(around, func(other *family.Site) bool {
+			return isFill(other.Op) && !other.Op.Has(model.Flight) && other.Exact == set.Exact
+		}) {
+			continue // one key serves both, and is reported at the cache
+		}
 		omits := func(site *family.Site) bool { return len(c.newFill(site).missing()) > 0 }
 		fill := c.newFill(set)
 		if missing := fill.missing(); len(missing) > 0 && (set.Func.Exported || borneOut(set, omits)) {
@@ -143,7 +148,7 @@ func via(value, input *model.Value) string {
 		if !slices.ContainsFunc(paths(v), func(path *model.Value) bool { return overlap(path, input) }) {
 			return false
 		}
-		if (v.Kind == model.Source || v.Kind == model.Call) && strings.Contains(v.Text, ".") || v.Kind == model.Source && name == "" {
+		if v.Kind == model.Source || v.Kind == model.Call && name == "" && strings.Contains(v.Text, ".") {
 			name = v.Text
 		}
 		return true

@@ -187,12 +187,6 @@ func entryName(entry *model.Value) (string, model.Marks) {
 	if !entry.Marked(model.InMap) {
 		return fieldName(entry), entry.Marks & model.Secret
 	}
-	// A helper's key argument becomes a constant only in its caller.
-	if content := entry.Args[0]; entry.Text == model.AnyKey && content.Kind == model.If && len(content.Args[0].Args) == 1 {
-		if key := content.Args[0].Args[0]; key.Kind == model.Const {
-			return fmt.Sprintf("the entry %q", key.Text), catalog.NewVocabulary(nil, nil, nil).Marks(key.Text) & model.Secret
-		}
-	}
 	return fmt.Sprintf("the entry %q", entry.Text), entry.Marks & model.Secret
 }
 

@@ -22,8 +22,8 @@ func (c *checker) sharedMutation() {
 			}
 			if f := c.familyOfHit(site, sites); f.IsCache() {
 				reported[op.Site] = true
-				finding := c.report(report.SharedMutation, site, "write to %s changes the value cached under key %q for every later reader; copy it first",
-					op.Value, model.ShapeOf(op.Value.Root().Args[1]).String())
+				finding := c.report(report.SharedMutation, site, "write to %s%s changes the value cached under key %q for every later reader; copy it first",
+					op.Value, op.Name, model.ShapeOf(op.Value.Root().Args[1]).String())
 				finding.Family, finding.Key = f.ID, f.Entries[0].Pattern
 			}
 		}

@@ -66,7 +66,7 @@ func (c *checker) reportAtImport(rule report.Rule, f *family.Family, entry *fami
 }
 
 func (c *checker) conflict(a, b *family.Entry) string {
-	if a.Exact != b.Exact || a.Action != model.Set && b.Action != model.Set || !model.WordedPattern(a.Exact) && !c.sameKindOfID(a.Key, b.Key) {
+	if a.Exact != b.Exact || a.Evidence.Has(family.Discriminated) && receiver(a.Function) != receiver(b.Function) || a.Action != model.Set && b.Action != model.Set || !model.WordedPattern(a.Exact) && a.Key != b.Key && !(a.Evidence&b.Evidence).Has(family.KeyedByID) || !model.WordedPattern(a.Exact) && !c.sameKindOfID(a.Key, b.Key) {
 		return ""
 	}
 	if len(a.Types) > 0 && len(b.Types) > 0 && differ(a.Types[0], b.Types[0], (a.Flags|b.Flags)&model.Serialises != 0) {
@@ -84,6 +84,9 @@ func (c *checker) sameKindOfID(a, b string) bool {
 	wordsA, wordsB := c.Words.Words(a), c.Words.Words(b)
 	return len(wordsA) > 0 && len(wordsB) > 0 && singular(wordsA[len(wordsA)-1]) == singular(wordsB[len(wordsB)-1]) && !slices.Contains(wordsA, "key")
 }
+
+// receiver drops the last name from "pkg.Type.Method".
+func receiver(function string) string { return function[:strings.LastIndexByte(function, '.')+1] }
 
 func singular(word string) string { return strings.TrimSuffix(word, "s") }
 

@@ -2,7 +2,6 @@ package rules
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/cachevet/cachevet/analyzer/internal/family"
 	"github.com/cachevet/cachevet/analyzer/internal/model"
@@ -83,11 +82,13 @@ func (c *checker) habits() map[string][]habit {
 				last = site
 			}
 			f := site.Family
-			if last == nil || last.Op.Subject == "" || !isData(f) || !renews(site, site) || site.Op.Pos == last.Op.Pos || !f.Has(model.Get) ||
+			if last == nil || last.Op.Level > 1 || site.Op.Level > 1 || !isData(f) || !c.caches(f, last.Op.Subject) || !renews(site, site) || site.Op.Pos == last.Op.Pos || !f.Has(model.Get) ||
 				f.Evidence.Has(family.Checked|family.VersionInKey|family.Windowed) || !concerns(last, site.Op.Key) || site.Op.When.Excludes(last.Op.When) {
 				continue
 			}
-			if !slices.ContainsFunc(habits[last.Op.Subject], func(h habit) bool { return h.evict.Family == f && receiverOf(h.write) == receiverOf(last) }) {
+			if !slices.ContainsFunc(habits[last.Op.Subject], func(h habit) bool {
+				return h.evict.Family == f && receiver(h.write.Function) == receiver(last.Function)
+			}) {
 				habits[last.Op.Subject] = append(habits[last.Op.Subject], habit{last, site})
 			}
 		}
@@ -97,7 +98,7 @@ func (c *checker) habits() map[string][]habit {
 
 func (c *checker) breaks(write *family.Site, h habit) bool {
 	// Only in the sibling's own layer: below it the cache is out of reach, and above it already dealt with.
-	if write.Func.Name == h.write.Func.Name || receiverOf(write) != receiverOf(h.write) || write.Op.Level != h.write.Op.Level {
+	if write.Func.Name == h.write.Func.Name || receiver(write.Function) != receiver(h.write.Function) || write.Op.Level != h.write.Op.Level {
 		return false
 	}
 	leaves := func(site *family.Site) bool { return !c.touches(site, h.evict.Family.ID) }
@@ -106,13 +107,4 @@ func (c *checker) breaks(write *family.Site, h habit) bool {
 
 func anyCaller(site *family.Site, test func(*family.Site) bool) bool {
 	return slices.ContainsFunc(site.Callers, func(caller *family.Site) bool { return test(caller) || anyCaller(caller, test) })
-}
-
-// receiverOf is empty for a plain function.
-func receiverOf(site *family.Site) string {
-	receiver, _, isMethod := strings.Cut(site.Func.Name, ".")
-	if !isMethod {
-		return ""
-	}
-	return receiver
 }

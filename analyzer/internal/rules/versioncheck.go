@@ -41,7 +41,7 @@ func isRead(get *model.Op) bool {
 }
 
 func mayBeStale(get *family.Site) bool {
-	return get.Unchecked() && !get.Evidence.Has(family.VersionInKey) && model.ShapeOf(get.Op.Key).Unresolved() == ""
+	return get.Evidence.Has(family.Unchecked) && !get.Evidence.Has(family.VersionInKey) && model.ShapeOf(get.Op.Key).Unresolved() == ""
 }
 
 // versionOf names the version that a hit could be checked by, or is empty. set may be nil.
