@@ -29,6 +29,10 @@ type Family struct {
 	NotCache string `json:"notCache,omitempty"`
 	// Filled is set if a miss is seen to fill it, which outweighs what another package took it for.
 	Filled bool `json:"-"`
+	// Class is the kind of store, and Open is set if the key is a parameter. Such a row gives way to those
+	// of the packages that call it.
+	Class string `json:"-"`
+	Open  bool   `json:"-"`
 	// Unresolved says why a part of the key is not known.
 	Unresolved string `json:"unresolved,omitempty"`
 }
@@ -45,12 +49,19 @@ type Site struct {
 func Merge(families []Family) []Family {
 	byID := map[string]int{}
 	var merged []Family
+	called := map[string]bool{}
 	for _, f := range families {
+		called[f.Class] = called[f.Class] || !f.Open
+	}
+	for _, f := range families {
+		if f.Open && called[f.Class] && f.Class != "" {
+			continue
+		}
 		i, seen := byID[f.ID]
 		if !seen {
 			i = len(merged)
 			byID[f.ID] = i
-			merged = append(merged, Family{ID: f.ID, Store: f.Store, Library: f.Library, Key: f.Key})
+			merged = append(merged, Family{ID: f.ID, Store: f.Store, Library: f.Library, Key: f.Key, Class: f.Class, Open: f.Open})
 		}
 		merged[i].absorb(f)
 	}

@@ -21,7 +21,7 @@ var storeVerbs = []struct {
 // qualifiers follow a verb without saying what is cached: GetString, SetWithTTL, GetOrLoad.
 var qualifiers = words(`string int float bool bytes byte json object obj item items value values entry data raw key keys by
 	cache cached from to in with without ttl expire expiration expiry timeout ex nx default ctx context or and if not
-	present absent multi many batch all create compute func fn chan once`)
+	present absent multi many batch all any create compute func fn chan once`)
 
 // Verb is what the name of a store's method tells.
 type Verb struct {

@@ -130,7 +130,7 @@ var (
 	contentWords    = words("content contents body data bytes text raw src source blob payload")
 	keyWords        = words("key keys k prefix namespace ns")
 	incidentalWords = words(`ttl timeout deadline expiration expiry expire expires expiresat now maxage trace traceid span
-		requestid debug verbose retry retries logger log refresh force nocache skipcache usecache bypass consistency cost`)
+		requestid debug verbose retry retries logger log refresh force nocache skipcache usecache bypass consistency cost insecure tls proxy`)
 	// ConcealingWords name functions whose result does not give their argument away.
 	ConcealingWords = words("hash digest sum encrypt seal mask redact sanitize sanitise scrub fingerprint sign bcrypt hmac")
 	// CopyWords name methods whose result is not shared with their receiver.
@@ -141,6 +141,8 @@ var (
 	TokenListWords = words("ids uuids")
 	// FillerWords say how a loader loads, and not what.
 	FillerWords = words("by from with for db batch many multi all one context ctx row rows")
+	// AddressWords name an entity as an id does.
+	AddressWords = words("url uri address addr server host path email")
 	// PathWords name text that starts with a separator of its own.
 	PathWords = words("path uri url query ext suffix")
 )

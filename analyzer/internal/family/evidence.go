@@ -154,7 +154,7 @@ func (p *Package) describeSet(site *Site) {
 	e.note(FromHit, fromHit)
 	e.note(HoldsData, !isMark)
 	e.note(HoldsRecord, payload.Type.Class == model.Struct || payload.Type.Class == model.Slice || payload.Type.Class == model.Map)
-	e.note(HoldsLive, payload.Type.Has(model.Live) || payload.Type.Class == model.Func)
+	e.note(HoldsLive, payload.Type.Has(model.Live) || payload.Type.Has(model.Handle) && (payload.Type.Class == model.Interface || payload.Type.Has(model.Locked)) || payload.Type.Class == model.Func)
 	e.note(RandomValue, isRandom(payload))
 	get := p.Partner(site)
 	if !op.Has(model.Filled) || get == nil {
@@ -163,7 +163,7 @@ func (p *Package) describeSet(site *Site) {
 	if isMark {
 		e.note(Negative, slices.ContainsFunc(op.When, func(cond *model.Value) bool {
 
-			return cond.Holds(model.HasSource) && !slices.Contains(get.Op.When, cond) && cond.Find(op.Store.Is) == nil
+			return cond.Holds(model.HasSource) && !slices.Contains(get.Op.When, cond) && !slices.ContainsFunc(cond.Origins(op.Site), isLibraryCall)
 
 		}))
 		return
@@ -173,6 +173,10 @@ func (p *Package) describeSet(site *Site) {
 	e.note(Fills, (served || op.Has(model.Flight)) && (isComputed || !op.Has(model.Unnamed)) && !e.Has(RandomValue))
 	e.note(Accumulates, !isComputed && payload.Kind != model.Concat && !op.Has(model.Serialises) && coveredBy(payload, get.Op.Key))
 	e.note(Memoises, len(origins) == 0 && coveredBy(op.Value, get.Op.Key))
+}
+
+func isLibraryCall(call *model.Value) bool {
+	return call.Marked(model.Method) && call.Args[0].Type.Has(model.Library)
 }
 
 func isComputation(v *model.Value) bool {

@@ -115,7 +115,7 @@ func (p *Package) Around(site *Site) ([]*Site, int) {
 func (p *Package) Partner(site *Site) *Site {
 	if site.Op.Has(model.Paired) {
 		for _, other := range p.byFunc[site.Func] {
-			if other.Op.Site == site.Op.Site && other.Action != site.Action && (other.Action == model.Get || other.Action == model.Set) {
+			if other.Op.Site == site.Op.Site && other.Op.Pattern == site.Op.Pattern && other.Action != site.Action && (other.Action == model.Get || other.Action == model.Set) {
 				return other
 			}
 		}

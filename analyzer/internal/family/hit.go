@@ -15,7 +15,7 @@ func uses(get *model.Op, around []*Site) Evidence {
 	}
 	for _, site := range around {
 		if use := site.Op; use.Action == model.Use && use.Value.Mentions(get.Site) {
-			served = served || use.Value.Find(func(v *model.Value) bool { return v.Kind == model.Hit && v.Site == get.Site }) != nil
+			served = served || use.Value.HoldsHit(get.Site)
 			reaches = reaches || serves(use.Value, get.Site, func(*model.Value, bool) bool { return false })
 			unchecked = unchecked || !use.When.Entails(isSafe) && serves(use.Value, get.Site, isSafe)
 		}

@@ -69,10 +69,10 @@ func (p *Package) row(site *Site, fset *token.FileSet) report.Family {
 	op := site.Op
 	row := report.Family{
 		ID: site.ID(), Store: site.Store, Library: op.Library, Key: site.Key, Owner: site.Loader,
-		Scope: p.Scope(op), Unresolved: model.ShapeOf(op.Key).Unresolved(), VersionCheck: versionCheck(site),
+		Scope: p.Scope(op), Class: accessorStore(op.Store), VersionCheck: versionCheck(site),
 	}
 	if site.Family == nil {
-		row.Unresolved = "its callers, which give the key, are not in view"
+		row.Unresolved, row.Open = "its callers, which give the key, are not in view", true
 	} else {
 		row.NotCache = site.Family.NotCache
 		row.Filled = row.NotCache == "" && site.Evidence.Has(Fills|Negative|Sourced) && !site.Evidence.Has(StateName)
@@ -83,6 +83,7 @@ func (p *Package) row(site *Site, fset *token.FileSet) report.Family {
 	if site.Family != nil && !op.Defines() {
 		return row
 	}
+	row.Unresolved = cmp.Or(row.Unresolved, unresolved(op.Key))
 	position := fset.Position(op.Pos)
 	at := []report.Site{{File: position.Filename, Line: position.Line, Function: site.Func.Name}}
 	switch op.Action {
@@ -94,6 +95,24 @@ func (p *Package) row(site *Site, fset *token.FileSet) report.Family {
 		row.Writes = at
 	}
 	return row
+}
+
+// accessorStore names the field of a cache type that holds a store, or is empty. All who reach the store
+// through that type's methods share the name.
+func accessorStore(store *model.Value) string {
+	for _, step := range slices.Backward(store.Steps()) {
+		if step.Owner.Has(model.NamesCache | model.Wrapper) {
+			return step.Owner.Name + "." + step.Text
+		}
+	}
+	return ""
+}
+
+func unresolved(key *model.Value) string {
+	if key.Kind == model.Field && key.Marked(model.KeyLike) && key.Marked(model.Unexported) {
+		return "it is built elsewhere and kept in a field"
+	}
+	return model.ShapeOf(key).Unresolved()
 }
 
 func versionCheck(site *Site) string {

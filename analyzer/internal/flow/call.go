@@ -188,7 +188,8 @@ func (f *frame) invoke(in *invocation) *model.Value {
 	emitted := f.ops[first:]
 	f.fillUntouched(in, summary)
 	if in.Name == "String" && in.isMethod && in.args[0].Type.Class == model.Number && !results.IsConstant() {
-		return model.Spell(in.args[0], model.Escaped) // the name of an enum's value
+		name := model.Value{Kind: model.Call, Text: in.display, Marks: model.Method, Type: model.TextType, Args: in.args}
+		return model.Spell(model.Invoke(name), model.Escaped) // the name of an enum's value
 	}
 	if !slices.ContainsFunc(emitted, func(op *model.Op) bool { return isStoreOp(op) && !op.Has(model.Unnamed) || isWrite(op) }) {
 		f.noteWrite(in, summary.Impure || len(summary.Effects) > 0)

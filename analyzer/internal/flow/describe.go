@@ -2,6 +2,7 @@ package flow
 
 import (
 	"go/types"
+	"iter"
 	"reflect"
 	"slices"
 
@@ -172,7 +173,7 @@ func (d *describer) traits(named *types.Named) model.Traits {
 		model.NamesCache:      !catalog.IsMirror(path) && (catalog.CacheWords.In(words) && !catalog.RequestWords.Ends(words) || wrapper && catalog.CacheWords.In(d.words.Words(object.Pkg().Name()))),
 		model.Handle:          catalog.HandleWords.Ends(words) || catalog.IsDatabase(path) || catalog.IsLibrary(path),
 		model.Live:            catalog.LiveWords.Ends(words),
-		model.Request:         catalog.RequestWords.Ends(words) || catalog.ReadVerbs.Starts(words) || web,
+		model.Request:         catalog.RequestWords.Ends(words) || catalog.ReadVerbs.Starts(words) || web || name == "url.URL",
 		model.Event:           catalog.EventWords.Ends(words),
 		model.View:            catalog.ViewWords.In(words),
 		model.Library:         catalog.IsLibrary(path),
@@ -191,19 +192,31 @@ func (d *describer) traits(named *types.Named) model.Traits {
 
 // hasStoreMethods reports whether a type is read and written by key, whatever it holds.
 func (d *describer) hasStoreMethods(named *types.Named) bool {
-	methods := named.Methods()
-	if iface, ok := named.Underlying().(*types.Interface); ok {
-		methods = iface.Methods()
-	}
 	var gets, sets bool
-	for method := range methods {
+	for method := range methodsOf(named) {
 		verb := catalog.StoreVerb(d.words.Words(method.Name()))
-		if params := method.Signature().Params(); len(verb.Noun) == 0 && params.Len() > 0 {
+		if params := method.Signature().Params(); len(verb.Noun) == 0 && takesKey(params) {
 			gets = gets || verb.Action == model.Get
 			sets = sets || verb.Action == model.Set && params.Len() > 1 || verb.Action == model.Get && loaderIndex(params) >= 0
 		}
 	}
 	return gets && sets
+}
+
+func methodsOf(named *types.Named) iter.Seq[*types.Func] {
+	if iface, ok := named.Underlying().(*types.Interface); ok {
+		return iface.Methods()
+	}
+	return named.Origin().Methods()
+}
+
+func takesKey(params *types.Tuple) bool {
+	for param := range params.Variables() {
+		if class := classOf(param.Type()); class != model.ContextClass {
+			return class == model.Text || class == model.Any || class == model.Number
+		}
+	}
+	return false
 }
 
 // Depths to which fields within fields are searched. They also end the search in a recursive type.
@@ -218,6 +231,9 @@ func (d *describer) describeFields(described *model.Type, t types.Type, depth in
 	for i := range fields.NumFields() {
 		field := fields.Field(i)
 		named := namedOf(field.Type())
+		if isSerialised(fields, i) {
+			described.Traits &^= model.Live | model.Handle // a record about a client is no client
+		}
 		switch {
 		case named != nil && (qualifiedName(named) == "sync.Mutex" || qualifiedName(named) == "sync.RWMutex"):
 			described.Traits |= model.Locked
@@ -321,7 +337,7 @@ func (d *describer) field(owner types.Type, index int) *model.Value {
 	if named := namedOf(owner); named != nil {
 		marks |= d.declared(named.Obj())
 	}
-	if reflect.StructTag(fields.Tag(index)).Get("json") != "" && marks&(model.NoJSON|model.DeclaredCache) == 0 {
+	if (isSerialised(fields, index) || key.owner.Has(model.Request) && marks&model.CacheNamed == 0) && marks&model.DeclaredCache == 0 {
 		marks &^= model.MapStore // it is part of a record
 	}
 	if t.Class == model.Any {
@@ -330,6 +346,11 @@ func (d *describer) field(owner types.Type, index int) *model.Value {
 	like := &model.Value{Kind: model.Field, Text: field.Name(), Marks: marks, Type: t, Owner: key.owner}
 	d.fields[key] = like
 	return like
+}
+
+func isSerialised(fields *types.Struct, index int) bool {
+	name := reflect.StructTag(fields.Tag(index)).Get("json")
+	return name != "" && name != "-"
 }
 
 // holderMarks returns what the declaration of a field or variable says about a store that it may hold.

@@ -60,32 +60,55 @@ func (f *frame) emit(op model.Op) {
 		return
 	}
 	f.decides = true
-	keys := keyAlternatives(op.Key)
-	for _, key := range keys[:min(len(keys), maxKeyAlternatives)] {
-		one := op
-		one.Key = key
-		f.ops = append(f.ops, &one)
-	}
+	ops := split(op)
+	f.ops = append(f.ops, ops[:min(len(ops), maxKeyAlternatives)]...)
 }
 
 func isCacheNamed(store *model.Value) bool {
 	return store.Along(func(v *model.Value) bool { return v.Marked(model.CacheNamed) })
 }
 
-// keyAlternatives splits a key that stands for each element of a list.
-func keyAlternatives(key *model.Value) []*model.Value {
-	isAny := func(v *model.Value) bool { return v.Kind == model.If && v.Args[0].Is(model.Either) }
-	if isAny(key) {
-		return append(keyAlternatives(key.Args[1]), keyAlternatives(key.Args[2])...)
+// maxSpellings is the most ways to spell a part of a key for which each makes a family of its own.
+const maxSpellings = 3
+
+// split returns one operation for each key that op's stands for: each element of a list, or each spelling,
+// as in "admin:{id}" and "public:{id}".
+func split(op model.Op) []*model.Op {
+	parts := []*model.Value{op.Key}
+	if op.Key.Kind == model.Concat {
+		parts = op.Key.Args
 	}
-	if i := slices.IndexFunc(key.Args, isAny); key.Kind == model.Concat && i >= 0 && model.ShapeOf(key.Args[i]).Worded() {
-		var keys []*model.Value
-		for _, part := range keyAlternatives(key.Args[i]) {
-			keys = append(keys, model.Concatenate(slices.Replace(slices.Clone(key.Args), i, i+1, part)...))
+	at := slices.IndexFunc(parts, func(part *model.Value) bool {
+		if part.Kind != model.If {
+			return false
 		}
-		return keys
+		if part.Args[0].Is(model.Either) {
+			return len(parts) == 1 || model.ShapeOf(part).Worded()
+		}
+		spellings := part.Alternatives()
+		return len(spellings) <= maxSpellings && !slices.ContainsFunc(spellings, func(v *model.Value) bool { return !model.ShapeOf(v).Worded() })
+	})
+	if at < 0 {
+		return []*model.Op{&op}
 	}
-	return []*model.Value{key}
+	var ops []*model.Op
+	cond := parts[at].Args[0]
+	for i, truth := range []bool{true, false} {
+		one, part := op, parts[at].Args[1+i]
+		if part.IsZero() && len(parts) == 1 || len(ops) >= maxKeyAlternatives {
+			continue
+		}
+		if !cond.Is(model.Either) { // the key still tells which way the condition went
+			part = model.Concatenate(part, model.Make(model.Influence, model.TextType, cond))
+			one.When = conjoin(one.When, model.Choose(cond, model.Boolean(truth), model.Boolean(!truth)))
+			if one.Value != nil {
+				one.Value = model.Assume(one.Value, cond, truth)
+			}
+		}
+		one.Key = model.Concatenate(slices.Replace(slices.Clone(parts), at, at+1, part)...)
+		ops = append(ops, split(one)...)
+	}
+	return ops
 }
 
 // lookUp emits a Get and returns its hit.

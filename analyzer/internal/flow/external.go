@@ -153,14 +153,16 @@ func (f *frame) isOutParameter(arg *model.Value) bool {
 		arg.Kind == model.Param && arg.Type.Class == model.Any
 }
 
-// fillUntouched fills the destinations that a reading function is given and is not seen to write, as when
-// it uses reflection or a variadic list. Left empty, they would pass for constants.
+// fillUntouched fills the destinations that a function is given and is not seen to write, as when
+// it uses reflection or hands them to a library. Left empty, they would pass for constants.
 func (f *frame) fillUntouched(in *invocation, summary *model.Summary) {
-	if !catalog.ReadVerbs.In(in.words) || !summary.Impure && len(in.results) > 0 && in.results[0].Class != model.ErrorClass {
+	named := catalog.ReadVerbs.In(in.words)
+	if !summary.Impure && (!named || len(in.results) > 0 && in.results[0].Class != model.ErrorClass) || catalog.WriteVerb(in.words) != 0 ||
+		slices.ContainsFunc(summary.Ops, func(op *model.Op) bool { return op.Action == model.Set && op.Has(model.Open) }) {
 		return
 	}
 	for i, arg := range in.operands() {
-		for _, target := range f.outParameters(arg, true) {
+		for _, target := range f.outParameters(arg, named) {
 			if target.Kind == model.Param && f.cells[cellKey(target)] == nil || f.snapshot(target).Kind == model.Nil {
 				args := append(model.Inputs(f.snapshots(in.operands())...), summary.Contexts...)
 				f.store(target, model.New(model.Value{Kind: model.Source, Text: in.display, Index: -1 - i, Type: target.Type, Args: args}))
@@ -197,6 +199,11 @@ func (f *frame) outParameters(arg *model.Value, named bool) []*model.Value {
 		items, _ := model.Listed(f.load(arg))
 		return slices.DeleteFunc(slices.Clone(items), func(item *model.Value) bool {
 			return !named || item.Kind != model.Addr && item.Kind != model.Object
+		})
+	}
+	if arg.Kind == model.Closure { // it may hand a variable of ours on, to be filled
+		return slices.DeleteFunc(slices.Clone(arg.Args), func(variable *model.Value) bool {
+			return variable.Kind != model.Object || variable.Type.Class != model.Struct || f.load(variable).Kind != model.Nil
 		})
 	}
 	if arg.Kind == model.Param && arg.Type.Class == model.Any && !named {

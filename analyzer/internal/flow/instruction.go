@@ -310,7 +310,11 @@ func (f *frame) named(v *model.Value, name string) *model.Value {
 	if name == "" || !isAtom(v) || v.Type.Class == model.ErrorClass || v.Kind == model.Param {
 		return v
 	}
-	marks := f.words.Marks(name) & model.Meaning
+	marks := f.words.Marks(name)
+	if marks&model.KeyLike != 0 {
+		name = v.Label // "key" says less than where it came from
+	}
+	marks &= model.Meaning
 	if v.Type.Class != model.Text {
 		marks &^= model.Secret
 	}

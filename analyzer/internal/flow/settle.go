@@ -3,6 +3,7 @@ package flow
 import (
 	"go/token"
 	"go/types"
+	"maps"
 	"slices"
 	"strings"
 
@@ -86,6 +87,11 @@ func (f *frame) pair(summary *model.Summary) {
 	for _, op := range f.ops {
 		op.Flags &^= model.Filled | model.Supplied
 		switch op.Action {
+		case model.Create, model.Update:
+			// What is stored after a write is no answer to a miss before it.
+			if op.Level <= 1 {
+				maps.DeleteFunc(gets, func(_ uint64, before []*model.Op) bool { return !before[0].Has(model.Paired) })
+			}
 		case model.Get:
 			gets[op.Site] = append(gets[op.Site], op)
 			if slices.ContainsFunc(summary.Results, func(v *model.Value) bool { return fallsBack(v, op.Site) }) {
@@ -126,7 +132,7 @@ func missesBefore(set *model.Op, gets map[uint64][]*model.Op) []*model.Op {
 	var misses []*model.Op
 	consider := func(site uint64) {
 		for _, get := range gets[site] {
-			fillsItself := get.From != nil && get.From.Has(model.Paired) && set.Site != site
+			fillsItself := get.From != nil && get.From.Has(model.Paired|model.FallsBack) && set.Site != site
 			if !fillsItself && !slices.Contains(misses, get) && model.StoreName(get.Store) == model.StoreName(set.Store) && sameKey(get.Key, set.Key) &&
 				!set.When.Requires(model.FoundAt(site), true) {
 				misses = append(misses, get)
@@ -194,7 +200,7 @@ func settleKey(op *model.Op, forwards bool) {
 	shape := model.ShapeOf(op.Key)
 	inherited := op.From != nil && !op.From.Has(model.Open)
 	op.Flags &^= model.Open
-	if inherited && !refines(shape, op.From.Pattern) {
+	if inherited && !refines(shape, op.From) {
 		op.Pattern = op.From.Pattern
 		return
 	}
@@ -213,11 +219,14 @@ func leavesOpen(key *model.Value, shape model.Shape, forwards bool) bool {
 }
 
 // refines reports whether a caller put a key of its own where the callee's key had a hole.
-func refines(shape model.Shape, pattern string) bool {
-	own := shape.Pattern()
-	if own == pattern || !shape.Worded() {
+func refines(shape model.Shape, callee *model.Op) bool {
+	own, holes := shape.Pattern(), strings.Count(callee.Pattern, model.Wildcard)
+	loadsByKey := callee.Has(model.Filled) && !callee.Has(model.Supplied)
+	if loadsByKey || !shape.Worded() || strings.Count(own, model.Wildcard) < holes || len(own) <= len(callee.Pattern)+1 {
 		return false
 	}
-	return !model.WordedPattern(pattern) ||
-		strings.Count(own, model.Wildcard) >= strings.Count(pattern, model.Wildcard) && len(own) > len(pattern)+2
+	// An id stays an id, however its callers spell it.
+	return slices.ContainsFunc(parameterParts(callee.Key), func(part *model.Value) bool {
+		return part.Kind == model.Param && !slices.Contains(catalog.Split(part.Text), "id") || isKeyLike(part)
+	})
 }

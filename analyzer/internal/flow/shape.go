@@ -24,10 +24,25 @@ func (f *frame) callByShape(in *invocation, summary *model.Summary) *model.Value
 	if hasBody := summary != nil && !isAbstract(in.object); hasBody && (len(verb.Noun) > 0 || !in.isMethod || a.Has(model.Unnamed) || !in.args[0].Type.Has(model.Wrapper)) {
 		return nil
 	}
-	if a.Has(model.Unnamed) && len(verb.Noun) > 0 || !f.sortArguments(in, &a, verb) {
+	if len(verb.Noun) > 0 && (a.Has(model.Unnamed) || !f.getsAndSets(in.object, verb.Noun)) || !f.sortArguments(in, &a, verb) {
 		return nil
 	}
 	return f.access(a, in)
+}
+
+// getsAndSets reports whether a typed method, such as GetUser, is one of a pair with SetUser.
+func (f *frame) getsAndSets(method *types.Func, noun []string) bool {
+	recv := method.Signature().Recv()
+	if recv == nil || namedOf(recv.Type()) == nil {
+		return false
+	}
+	has := map[model.Action]bool{}
+	for sibling := range methodsOf(namedOf(recv.Type())) {
+		if verb := catalog.StoreVerb(f.words.Words(sibling.Name())); slices.Equal(verb.Noun, noun) {
+			has[verb.Action] = true
+		}
+	}
+	return has[model.Get] && has[model.Set]
 }
 
 func (f *frame) isNamedCache(in *invocation) bool {

@@ -11,6 +11,14 @@ func Literal(text string) *Value { return New(Value{Kind: Const, Text: text, Typ
 // Integer returns a constant number.
 func Integer(n int) *Value { return New(Value{Kind: Const, Text: strconv.Itoa(n), Type: IntType}) }
 
+// Boolean returns True or False.
+func Boolean(truth bool) *Value {
+	if truth {
+		return True
+	}
+	return False
+}
+
 // Make returns a value of the kind over args, without simplifying it.
 func Make(kind Kind, t *Type, args ...*Value) *Value {
 	return New(Value{Kind: kind, Type: t, Args: args})

@@ -1,5 +1,7 @@
 package model
 
+import "slices"
+
 // Choose returns a if cond holds and b otherwise. What both share is kept outside the choice, so that a
 // key that n branches extend has n parts and not 2^n.
 func Choose(cond, a, b *Value) *Value {
@@ -197,7 +199,33 @@ func (g Guard) Requires(atom *Value, truth bool) bool {
 
 // Excludes reports whether g and other cannot both hold.
 func (g Guard) Excludes(other Guard) bool {
-	return g.Entails(func(atom *Value, truth bool) bool { return !atom.Is(Either) && other.Requires(atom, !truth) })
+	return slices.ContainsFunc(other, func(cond *Value) bool { return g.outcome(cond) == False }) ||
+		slices.ContainsFunc(g, func(cond *Value) bool { return cond.Kind == If && other.outcome(cond) == False })
+}
+
+// outcome returns True or False if g's plain conditions settle cond, else nil.
+func (g Guard) outcome(cond *Value) *Value {
+	switch cond.Kind {
+	case Const, Nil:
+		return Boolean(!cond.IsZero())
+	case Not:
+		if inner := g.outcome(cond.Args[0]); inner != nil {
+			return Boolean(inner == False)
+		}
+		return nil
+	case If:
+		if test := g.outcome(cond.Args[0]); test == True {
+			return g.outcome(cond.Args[1])
+		} else if test == False {
+			return g.outcome(cond.Args[2])
+		}
+	}
+	for _, known := range g {
+		if negated := known.Kind == Not; known.Is(cond) || negated && known.Args[0].Is(cond) {
+			return Boolean(!negated)
+		}
+	}
+	return nil
 }
 
 // Holds reports whether any condition has a part with one of the marks.
@@ -215,15 +243,11 @@ func (g Guard) And(conds ...*Value) Guard { return append(g[:len(g):len(g)], con
 
 // Assume returns v as it is when atom comes out as truth.
 func Assume(v, atom *Value, truth bool) *Value {
-	outcome := False
-	if truth {
-		outcome = True
-	}
 	done := map[*Value]*Value{}
 	var assume func(v *Value) *Value
 	assume = func(v *Value) *Value {
 		if v.Is(atom) {
-			return outcome
+			return Boolean(truth)
 		}
 		if len(v.Args) == 0 {
 			return v
@@ -272,14 +296,23 @@ func Rebuild(v *Value, args []*Value) *Value {
 		}
 		return Make(List, v.Type, items...)
 	case Record:
-		if args[0].Kind != Record {
-			break
-		}
-		merged := args[0]
-		for _, entry := range args[1:] {
-			merged = Replace(merged, entry, entry.Args[0])
-		}
-		return merged
+		return rebuildRecord(v, args)
 	}
 	return v.WithArgs(args...)
+}
+
+func rebuildRecord(v *Value, args []*Value) *Value {
+	base := args[0]
+	// An entry that puts back what was there is what a write under a false condition leaves.
+	entries := slices.DeleteFunc(slices.Clone(args[1:]), func(entry *Value) bool {
+		old := entry.Args[0]
+		return old.Kind == Field && old.Text == entry.Text && old.Args[0].Is(base.Bare())
+	})
+	if base.Kind != Record && len(entries) > 0 {
+		return v.WithArgs(append([]*Value{base}, entries...)...)
+	}
+	for _, entry := range entries {
+		base = Replace(base, entry, entry.Args[0])
+	}
+	return base
 }

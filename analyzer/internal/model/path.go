@@ -69,12 +69,12 @@ func sameStep(a, b *Value) bool {
 	return a.Text == b.Text
 }
 
-// Walk calls visit once for v and each of its parts, skipping those beneath a value for which it returns false.
+// Walk calls visit for v and each of its parts, skipping those beneath a value for which it returns false.
 func (v *Value) Walk(visit func(*Value) bool) {
 	var seen map[*Value]bool
 	var walk func(v *Value)
 	walk = func(v *Value) {
-		if len(v.Args) > 1 || v.depth > 0 { // only these are costly to see twice
+		if len(v.Args) > 1 && (v.size > 32 || v.depth > 1) { // only these are costly to see twice
 			if seen[v] {
 				return
 			}
@@ -105,10 +105,21 @@ func (v *Value) Find(test func(*Value) bool) *Value {
 }
 
 // Mentions reports whether v depends on the outcome of the lookup at site.
-func (v *Value) Mentions(site uint64) bool {
-	return v.Holds(HasHit) && v.Find(func(part *Value) bool {
-		return (part.Kind == Hit || part.Kind == Found) && part.Site == site
-	}) != nil
+func (v *Value) Mentions(site uint64) bool { return v.findLookup(site, Found) }
+
+// HoldsHit reports whether v depends on what the lookup at site found, and not just on whether it did.
+func (v *Value) HoldsHit(site uint64) bool { return v.findLookup(site, Hit) }
+
+func (v *Value) findLookup(site uint64, also Kind) bool {
+	if v.lookups&lookupBit(site) == 0 {
+		return false
+	}
+	found := false
+	v.Walk(func(part *Value) bool {
+		found = found || (part.Kind == Hit || part.Kind == also) && part.Site == site
+		return !found && part.lookups&lookupBit(site) != 0
+	})
+	return found
 }
 
 // Operands returns what a value is computed from. A receiver that is only called, such as a repository,

@@ -53,7 +53,7 @@ func ShapeOf(key *Value) Shape { return Shape(nil).extend(key) }
 
 func (s Shape) extend(v *Value) Shape {
 	switch v.Kind {
-	case Void, Nil:
+	case Void, Nil, Influence:
 		return s
 	case Const:
 		return s.literal(v.Text)
@@ -244,6 +244,9 @@ func (p Part) String() string {
 	case LiteralPart:
 		return p.Text
 	case HolePart:
+		if p.Value.Kind == Field && p.Value.Marked(KeyLike) && p.Value.Root().Marked(Receiver) {
+			return "{" + p.Value.Text + "}"
+		}
 		return "{" + p.Value.String() + "}"
 	case HashPart:
 		return "hash(" + inner[0] + ")"

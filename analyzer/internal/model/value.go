@@ -76,8 +76,10 @@ type Value struct {
 
 	id    uint64
 	holds Marks
-	size  int32
-	depth int32
+	// lookups has a bit for each lookup that it may mention.
+	lookups uint64
+	size    int32
+	depth   int32
 }
 
 // Values that need no arguments.
@@ -99,10 +101,11 @@ const argumentDiscount = 8
 // New completes v with its identity, its size and the marks of its parts.
 func New(v Value) *Value {
 	id := Mix(Mix(HashText(v.Text), uint64(v.Kind)<<32|uint64(uint32(v.Index))), v.Site) //nolint:gosec // only hashed
-	v.holds, v.size, v.depth = 0, 0, 0
+	v.holds, v.lookups, v.size, v.depth = 0, 0, 0, 0
 	for _, arg := range v.Args {
 		id = Mix(id, arg.id)
 		v.holds |= arg.holds
+		v.lookups |= arg.lookups
 		v.size += arg.size
 		v.depth = max(v.depth, arg.depth)
 	}
@@ -113,7 +116,10 @@ func New(v Value) *Value {
 		v.depth++
 	case Influence:
 		v.holds &^= Secret | HasRecord
+	case Found:
+		v.lookups = lookupBit(v.Site)
 	case Hit:
+		v.lookups = lookupBit(v.Site)
 		v.holds &= HasParam | HasObject
 		v.size /= argumentDiscount
 		v.depth++
@@ -134,6 +140,8 @@ var kindMarks = [Compare + 1]Marks{
 	Closure: HasClosure, Object: HasObject, Unknown: HasUnknown, Random: HasRandom, Clock: HasClock,
 	Counter: HasCounter, Context: HasContext,
 }
+
+func lookupBit(site uint64) uint64 { return 1 << (site % 64) }
 
 // ID is equal for values of equal structure.
 func (v *Value) ID() uint64 { return v.id }

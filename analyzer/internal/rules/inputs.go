@@ -2,6 +2,7 @@ package rules
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/cachevet/cachevet/analyzer/internal/catalog"
 	"github.com/cachevet/cachevet/analyzer/internal/family"
@@ -58,7 +59,12 @@ func covers(inKey []*model.Value, input *model.Value) bool {
 
 // identifies reports whether part is the id of an entity that input is another field of.
 func identifies(part, input *model.Value) bool {
-	if !part.IsStep() || !part.Bare().Marked(model.Identity|model.Checksum|model.Freshness) {
+	field := part.Bare()
+	if field.Kind != model.Field {
+		return false
+	}
+	namesOwner := field.Owner != nil && strings.HasPrefix(model.ShortName(field.Owner.Name), field.Text) // Repository.Repo
+	if !namesOwner && !field.Marked(model.Identity|model.Checksum|model.Freshness) && !catalog.AddressWords.Ends(catalog.Split(field.Text)) {
 		return false
 	}
 	for owner := part.Bare(); owner.IsStep(); {

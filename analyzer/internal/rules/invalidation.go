@@ -101,7 +101,7 @@ func (c *checker) changeAfter(evict *family.Site) *family.Site {
 	written := slices.ContainsFunc(around[:at], mayChange)
 	var late *family.Site
 	for _, site := range around[at+1:] {
-		if site.Op.When.Excludes(evict.Op.When) || site.Op.Has(model.Later) {
+		if site.Action < model.Create || site.Action > model.Commit || site.Op.Has(model.Later) || site.Op.When.Excludes(evict.Op.When) {
 			continue
 		}
 		if site.Action == model.Begin && written {

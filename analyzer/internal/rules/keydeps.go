@@ -143,13 +143,14 @@ func (f fill) delegates(value, input *model.Value) bool {
 
 // via names the call that an input enters the value through.
 func via(value, input *model.Value) string {
-	name := ""
+	name, loads := "", false
 	value.Walk(func(v *model.Value) bool {
 		if !slices.ContainsFunc(paths(v), func(path *model.Value) bool { return overlap(path, input) }) {
 			return false
 		}
-		if v.Kind == model.Source || v.Kind == model.Call && name == "" && strings.Contains(v.Text, ".") {
-			name = v.Text
+		// The outermost load, or else the outermost computation.
+		if v.Kind == model.Source && !loads || v.Kind == model.Call && name == "" && strings.Contains(v.Text, ".") {
+			name, loads = v.Text, v.Kind == model.Source
 		}
 		return true
 	})

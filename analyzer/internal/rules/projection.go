@@ -39,7 +39,7 @@ func (c *checker) secretInKey(op *model.Op) string {
 		return ""
 	}
 	for _, found := range leaks(op.Key, "") {
-		if found.marks&(model.Forbidden|model.Credential) != 0 || !c.isPrivileged(op) {
+		if !found.blurred && (found.marks&(model.Forbidden|model.Credential) != 0 || !c.isPrivileged(op)) {
 			return found.name
 		}
 	}
@@ -107,6 +107,8 @@ type leak struct {
 	// within is the type that was stored whole.
 	within                         string
 	inView, inHeaders, conditional bool
+	// blurred is set if it was somewhere in a value whose structure is lost.
+	blurred bool
 }
 
 type leakSearch struct {
@@ -121,8 +123,8 @@ type leakVisit struct {
 
 // leakContext is what the values around the current one say about it.
 type leakContext struct {
-	hidden              model.Marks // the fields that the codec leaves out
-	inView, conditional bool
+	hidden                       model.Marks // the fields that the codec leaves out
+	inView, conditional, blurred bool
 }
 
 func leaks(v *model.Value, codec string) []leak {
@@ -202,7 +204,7 @@ func conceals(call *model.Value) bool {
 }
 
 func (s *leakSearch) visitAtom(v *model.Value, in leakContext, record *model.Value) {
-	found := leak{name: v.String(), marks: v.Bare().Marks & model.Secret, inView: in.inView, conditional: in.conditional}
+	found := leak{name: v.String(), marks: v.Bare().Marks & model.Secret, inView: in.inView, conditional: in.conditional, blurred: in.blurred}
 	switch {
 	case found.marks != 0:
 		if v = v.Bare(); v.Kind == model.Field {
@@ -210,6 +212,7 @@ func (s *leakSearch) visitAtom(v *model.Value, in leakContext, record *model.Val
 		}
 		s.found = append(s.found, found)
 	case v.Kind == model.Unknown, v.Kind == model.Call && !conceals(v) && (v.Type.Class == model.Text || v.Type.Elem == model.Text):
+		in.blurred = in.blurred || len(v.Args) > 0 && v.Args[0].Kind == model.Influence
 		for _, arg := range v.Args {
 			if arg.Holds(model.Secret) && arg.Type.Class != model.Struct {
 				s.visit(arg, in, nil)

@@ -53,7 +53,7 @@ func (c *checker) versionOf(get, set *family.Site) string {
 			return "" // the version of the entry's format
 		}
 		types = append(types, payload.Type)
-		types = append(types, sourceRecords(payload, get.Op.Site)...)
+		types = append(types, sourceRecords(payload, get.Op)...)
 	}
 	for _, t := range types {
 		if t.Version != "" {
@@ -73,12 +73,13 @@ func (c *checker) versionOf(get, set *family.Site) string {
 }
 
 // sourceRecords returns the types of the records whose fields a value is built from.
-func sourceRecords(v *model.Value, site uint64) []*model.Type {
+func sourceRecords(v *model.Value, get *model.Op) []*model.Type {
+	inKey := model.Inputs(get.Key)
 	var types []*model.Type
 	v.Walk(func(part *model.Value) bool {
 		root := part.Root()
 		switch {
-		case root.Kind == model.Hit && root.Site == site, root.Marked(model.Receiver), part.Kind == model.Compare:
+		case root.Kind == model.Hit && root.Site == get.Site, root.Marked(model.Receiver), part.Kind == model.Compare, part.Kind == model.Influence, slices.ContainsFunc(inKey, part.Is):
 			return false
 		case part.Kind == model.Field && part.Owner != nil && !part.Owner.Has(model.Request):
 			types = append(types, part.Owner)
@@ -88,7 +89,7 @@ func sourceRecords(v *model.Value, site uint64) []*model.Type {
 		// What a call loads by is not what it loads, but a field passed through it, to be rendered, still is.
 		if part.Kind == model.Source {
 			for _, arg := range part.Operands() {
-				if arg.Kind == model.Field && arg.Owner != nil && !arg.Marked(model.Identity) && arg.Root().Kind != model.Param {
+				if arg.Kind == model.Field && arg.Owner != nil && arg.Type.Class == model.Text && !arg.Marked(model.Identity) && arg.Root().Kind != model.Param {
 					types = append(types, arg.Owner)
 				}
 			}
