@@ -27,12 +27,17 @@ var qualifiers = words(`string int float bool bytes byte json object obj item it
 type Verb struct {
 	Action model.Action
 	Flags  model.Flags
+	// Stores is set for a Get such as LoadOrStore.
+	Stores bool
 	// Noun is what a typed method, such as GetUser, is for. It is empty for a general-purpose one.
 	Noun []string
 }
 
 // StoreVerb reads a method's name. Its Action is zero if the name is not that of a store's method.
 func StoreVerb(words []string) Verb {
+	if len(words) == 2 && actionOf(words) == 0 && (words[1] == "get" || words[1] == "set" || words[1] == "del") {
+		words = words[1:] // after the name of a back end, as in RedisGet
+	}
 	verb := Verb{Action: actionOf(words)}
 	if verb.Action == 0 {
 		return verb
@@ -46,6 +51,8 @@ func StoreVerb(words []string) Verb {
 			verb.Action = model.Flush
 		case action == model.Evict && verb.Action == model.Get:
 			verb.Flags |= model.Consumes
+		case action == model.Set && verb.Action == model.Get:
+			verb.Stores = true
 		case action == 0 && !qualifiers[word]:
 			verb.Noun = append(verb.Noun, word)
 		}

@@ -53,3 +53,6 @@ func isGenerated(file *ast.File) bool {
 func (s fileSet) isJudged(pos token.Pos) bool {
 	return slices.ContainsFunc(s.judged, func(file *ast.File) bool { return file.FileStart <= pos && pos <= file.FileEnd })
 }
+
+// JudgedFiles returns the files that get findings: no test, mock or generated file.
+func JudgedFiles(pass *analysis.Pass) []*ast.File { return sortFiles(pass).judged }

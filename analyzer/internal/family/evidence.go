@@ -1,6 +1,7 @@
 package family
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/cachevet/cachevet/analyzer/internal/catalog"
@@ -52,12 +53,12 @@ func (p *Package) describe(site *Site, around []*Site) {
 	if op.Store == nil {
 		return
 	}
-	site.Store, site.Class = model.StoreName(op.Store), model.StoreClass(op.Store)
+	site.Store, site.Class = cmp.Or(op.Holder, model.StoreName(op.Store)), model.StoreClass(op.Store)
 	if op.Key == nil {
 		return
 	}
 	shape := model.ShapeOf(op.Key)
-	site.Pattern, site.Exact, site.Key = op.Pattern, shape.Pattern(), shape.String()
+	site.Pattern, site.Exact, site.Key = op.Pattern, shape.Pattern(), shape.Brief()
 
 	e := &site.Evidence
 	e.note(Declared, op.Declared&model.DeclaredCache != 0)
@@ -129,7 +130,7 @@ func (p *Package) describeGet(site *Site, around []*Site) {
 	site.Evidence.note(Fills, op.Has(model.Loads) || op.Has(model.FallsBack) && served && !op.Has(model.Unnamed|model.Paired))
 	if results := site.Func.Results; len(results) > 0 && !op.Has(model.Paired|model.Loads) && results[len(results)-1].Mentions(op.Site) {
 		onMiss := model.Assume(results[len(results)-1], model.FoundAt(op.Site), false)
-		site.Evidence.note(MissIsError, results[len(results)-1].Type.Class != model.Bool && !slices.ContainsFunc(onMiss.Alternatives(), maySucceed))
+		site.Evidence.note(MissIsError, site.Func.ReturnsError && !slices.ContainsFunc(onMiss.Alternatives(), maySucceed))
 	}
 }
 
@@ -161,7 +162,7 @@ func (p *Package) describeSet(site *Site) {
 		return
 	}
 	if isMark {
-		e.note(Negative, slices.ContainsFunc(op.When, func(cond *model.Value) bool {
+		e.note(Negative, !op.Has(model.Unnamed) && slices.ContainsFunc(op.When, func(cond *model.Value) bool {
 
 			return cond.Holds(model.HasSource) && !slices.Contains(get.Op.When, cond) && !slices.ContainsFunc(cond.Origins(op.Site), isLibraryCall)
 
@@ -170,9 +171,31 @@ func (p *Package) describeSet(site *Site) {
 	}
 	served := get.Evidence.Has(Served)
 	isComputed := len(origins) > 0 || payload.Find(isComputation) != nil
-	e.note(Fills, (served || op.Has(model.Flight)) && (isComputed || !op.Has(model.Unnamed)) && !e.Has(RandomValue))
+	if op.Has(model.Unnamed) {
+		served = served && isComputed && answersWithEither(site, origins)
+	}
+	e.note(Fills, (served || op.Has(model.Flight)) && !e.Has(RandomValue))
 	e.note(Accumulates, !isComputed && payload.Kind != model.Concat && !op.Has(model.Serialises) && coveredBy(payload, get.Op.Key))
 	e.note(Memoises, len(origins) == 0 && coveredBy(op.Value, get.Op.Key))
+}
+
+// answersWithEither reports whether a function gives its caller the hit or, in its place, what it stores.
+// An index or a set is read and written under one key too, but not so.
+func answersWithEither(set *Site, origins []*model.Value) bool {
+	payload := set.Op.Payload()
+	if len(set.Func.Results) == 0 {
+		return len(origins) > 0 && payload.Type.Class != model.Number
+	}
+	core := payload.Find(isComputation)
+	if own := payload.Origins(set.Op.Site); len(own) > 0 {
+		core = own[0]
+	}
+	return core != nil && slices.ContainsFunc(set.Func.Results, func(result *model.Value) bool {
+		return result.Type.Class != model.ErrorClass && result.HoldsHit(set.Op.Site) && (result.Holds(model.HasUnknown) ||
+			result.Find(func(v *model.Value) bool {
+				return v.Kind == core.Kind && v.Text == core.Text && !v.Mentions(set.Op.Site)
+			}) != nil)
+	})
 }
 
 func isLibraryCall(call *model.Value) bool {
@@ -208,7 +231,7 @@ func loaderName(payload *model.Value, site uint64, origins []*model.Value) strin
 const PlainMap = "a plain map"
 
 // classify says why a family is no cache. It stays one unless there is evidence of something else.
-func (f *Family) classify() string {
+func (f *Family) classify(storeIsCache bool) string {
 	e := f.Evidence
 	all := func(test func(*Entry) bool) bool {
 		return !slices.ContainsFunc(f.Entries, func(e *Entry) bool { return !test(e) })
@@ -218,7 +241,7 @@ func (f *Family) classify() string {
 		return "declared so"
 	case e.Has(Declared):
 		return ""
-	case !e.Has(Fills|Negative) && all(func(e *Entry) bool { return e.Flags&model.Unnamed != 0 }):
+	case !e.Has(Fills|Negative) && !storeIsCache && all(func(e *Entry) bool { return e.Flags&model.Unnamed != 0 }):
 		return PlainMap
 	case e.Has(ShortLived):
 		return "lives for one call or request"

@@ -156,8 +156,12 @@ func Group(path, name string, words *catalog.Vocabulary, functions []*model.Func
 			}
 		}
 	}
+	caches := map[string]bool{}
 	for _, f := range p.Families {
-		f.NotCache = f.classify()
+		caches[f.Entries[0].Store] = caches[f.Entries[0].Store] || f.Evidence.Has(Fills|Negative)
+	}
+	for _, f := range p.Families {
+		f.NotCache = f.classify(caches[f.Entries[0].Store])
 	}
 	return p
 }

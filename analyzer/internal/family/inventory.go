@@ -68,7 +68,7 @@ func (s *Site) isListed() bool {
 func (p *Package) row(site *Site, fset *token.FileSet) report.Family {
 	op := site.Op
 	row := report.Family{
-		ID: site.ID(), Store: site.Store, Library: op.Library, Key: site.Key, Owner: site.Loader,
+		ID: site.ID(), Store: model.ShownName(op.Store), Library: op.Library, Key: site.Key, Owner: site.Loader,
 		Scope: p.Scope(op), Class: accessorStore(op.Store), VersionCheck: versionCheck(site),
 	}
 	if site.Family == nil {

@@ -83,7 +83,7 @@ func (s *substitution) raise(callee *model.Op, isLocal bool) {
 	if !isLocal {
 		op.Pos, op.From, op.Original = 0, callee, nil
 		op.Level++
-		op.Flags &^= model.Muted
+		op.Flags &^= model.Muted | model.UnderLock
 	}
 	if op.Site != 0 {
 		op.Site = model.Mix(s.site, op.Site)

@@ -175,7 +175,7 @@ func (f *frame) invoke(in *invocation) *model.Value {
 		return results
 	}
 	summary := f.summaryOf(in.object)
-	if summary == nil || !slices.ContainsFunc(summary.Ops, isStoreOp) {
+	if summary == nil || !slices.ContainsFunc(summary.Ops, isStoreOp) || isConcurrentMap(in) {
 		if results := f.callByShape(in, summary); results != nil {
 			return results
 		}
@@ -191,7 +191,9 @@ func (f *frame) invoke(in *invocation) *model.Value {
 		name := model.Value{Kind: model.Call, Text: in.display, Marks: model.Method, Type: model.TextType, Args: in.args}
 		return model.Spell(model.Invoke(name), model.Escaped) // the name of an enum's value
 	}
-	if !slices.ContainsFunc(emitted, func(op *model.Op) bool { return isStoreOp(op) && !op.Has(model.Unnamed) || isWrite(op) }) {
+	if !slices.ContainsFunc(emitted, func(op *model.Op) bool {
+		return isStoreOp(op) && (!op.Has(model.Unnamed) || op.Has(model.Abstract)) || isWrite(op)
+	}) {
 		f.noteWrite(in, summary.Impure || len(summary.Effects) > 0)
 		if summary.Impure && !results.Holds(model.Freshness) {
 			f.noteArguments(in)
@@ -324,7 +326,11 @@ func (f *frame) builtin(name string, args []*model.Value, call *ssa.Call) *model
 		}
 		return model.Append(t, f.contents(args[0]), f.contents(args[1]))
 	case "copy":
-		f.store(args[0], f.contents(args[1]))
+		if args[0].Kind == model.Object && args[1].Type.Class != model.Slice && (args[0].Type.Class == model.Text || args[0].Type.Class == model.Array) {
+			f.write(args[0], f.contents(args[1]))
+		} else {
+			f.store(args[0], f.contents(args[1]))
+		}
 	case "delete":
 		f.mapDelete(args[0], args[1])
 	case "clear":

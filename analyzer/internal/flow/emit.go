@@ -42,6 +42,9 @@ func (f *frame) emit(op model.Op) {
 	}
 	op.When = trimGuard(f.when().And(op.When...))
 	op.Flags |= f.flags
+	if f.locked {
+		op.Flags |= model.UnderLock
+	}
 	if op.Store != nil {
 		if isLocal(op.Store) && !op.Has(model.Remote) {
 			return

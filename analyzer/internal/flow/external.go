@@ -165,7 +165,7 @@ func (f *frame) fillUntouched(in *invocation, summary *model.Summary) {
 		for _, target := range f.outParameters(arg, named) {
 			if target.Kind == model.Param && f.cells[cellKey(target)] == nil || f.snapshot(target).Kind == model.Nil {
 				args := append(model.Inputs(f.snapshots(in.operands())...), summary.Contexts...)
-				f.store(target, model.New(model.Value{Kind: model.Source, Text: in.display, Index: -1 - i, Type: target.Type, Args: args}))
+				f.fillWith(target, model.Value{Kind: model.Source, Text: in.display, Index: -1 - i, Args: args})
 			}
 		}
 	}
@@ -176,8 +176,8 @@ func (f *frame) writeThrough(in *invocation, call model.Value) {
 	if named := catalog.ReadVerbs.In(in.words); named || catalog.WriteVerb(in.words) == 0 {
 		for i, arg := range in.operands() {
 			for _, target := range f.outParameters(arg, named) {
-				call.Index, call.Type = -1-i, target.Type
-				f.store(target, model.New(call))
+				call.Index = -1 - i
+				f.fillWith(target, call)
 			}
 		}
 	}
@@ -192,6 +192,17 @@ func (f *frame) writeThrough(in *invocation, call model.Value) {
 		call.Index, call.Type = 0, receiver.Type
 		f.store(receiver, model.New(call))
 	}
+}
+
+// fillWith stores what a call leaves in a destination. In a field, it is that field of what was loaded.
+func (f *frame) fillWith(target *model.Value, call model.Value) {
+	if target.Kind != model.Addr {
+		call.Type = target.Type
+		f.store(target, model.New(call))
+		return
+	}
+	call.Type = target.Owner
+	f.store(target, model.Select(model.New(call), target))
 }
 
 func (f *frame) outParameters(arg *model.Value, named bool) []*model.Value {

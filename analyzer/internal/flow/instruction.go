@@ -265,8 +265,10 @@ func (f *frame) slice(v *ssa.Slice) *model.Value {
 	switch {
 	case high == 0:
 		return f.newObject(model.Zero, t)
-	case t.Class != model.Text, whole.Kind == model.Nil, whole.Kind == model.Spelled && high < 0:
+	case t.Class != model.Text, whole.Kind == model.Nil:
 		return x
+	case x.Kind == model.Object && whole.Kind != model.Digest && !whole.IsInput():
+		return x // a window on a buffer that is being filled
 	case high > 0 && (v.Low == nil || f.value(v.Low).IsZero()):
 		return cut(whole, high, t)
 	}

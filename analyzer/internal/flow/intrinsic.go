@@ -43,7 +43,7 @@ func (f *frame) textIntrinsic(in *invocation) *model.Value {
 	case catalog.AppendSpelled:
 		return model.Concatenate(f.contents(in.args[known.At-1]), model.Spell(f.snapshot(in.it()), known.Width))
 	case catalog.PutSpelled:
-		f.store(in.args[known.At-1], model.Spell(f.snapshot(in.it()), known.Width))
+		f.write(in.args[known.At-1], model.Spell(f.snapshot(in.it()), known.Width))
 	case catalog.Sprintf:
 		return f.print(in, f.sprintf(f.snapshot(in.it()), in.afterIt()))
 	case catalog.Sprint:

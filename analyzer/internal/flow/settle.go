@@ -1,6 +1,7 @@
 package flow
 
 import (
+	"cmp"
 	"go/token"
 	"go/types"
 	"maps"
@@ -23,6 +24,8 @@ func (f *frame) settle(summary *model.Summary) *model.Function {
 	f.ops = slices.DeleteFunc(f.ops, isSweep)
 	if slices.ContainsFunc(f.ops, isStoreOp) {
 		function.Forwards, function.Fields = f.forwards(), f.parameterFields()
+		results := f.resultTypes(f.fn.Signature)
+		function.ReturnsError = len(results) > 0 && results[len(results)-1].Class == model.ErrorClass
 		function.TakesEvent = slices.ContainsFunc(f.fn.Params, func(param *ssa.Parameter) bool {
 			return f.typeOf(param.Type()).Has(model.Event) && slices.ContainsFunc(function.Fields[f.values[param].Index], func(field *model.Value) bool { return field.Marked(model.Identity) })
 		})
@@ -202,17 +205,18 @@ func settleKey(op *model.Op, forwards bool) {
 	op.Flags &^= model.Open
 	if inherited && !refines(shape, op.From) {
 		op.Pattern = op.From.Pattern
+		op.Holder = cmp.Or(op.Holder, model.HolderName(op.Store))
 		return
 	}
 	if !op.Has(model.Filled) && leavesOpen(op.Key, shape, forwards) {
 		op.Flags |= model.Open
 	}
-	op.Pattern, op.Level = shape.Pattern(), 0
+	op.Pattern, op.Level, op.Holder = shape.Pattern(), 0, model.HolderName(op.Store)
 }
 
 func leavesOpen(key *model.Value, shape model.Shape, forwards bool) bool {
 	if shape.Worded() {
-		return forwards && suppliesKey(key)
+		return forwards && suppliesKey(key) && len(parameterParts(key)) == 1
 	}
 	parts := parameterParts(key)
 	return suppliesKey(key) || forwards && len(parts) == 1 && (parts[0].Type.Class == model.Any || parts[0].Text == "name" || parts[0].Kind == model.Elem || key.Kind == model.Param && key.Type.Class == model.Text && !key.Marked(model.Identity))

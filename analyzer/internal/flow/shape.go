@@ -21,13 +21,24 @@ func (f *frame) callByShape(in *invocation, summary *model.Summary) *model.Value
 		return nil
 	}
 	// A body in view that touches no store is believed, unless it is a general-purpose store's own method.
-	if hasBody := summary != nil && !isAbstract(in.object); hasBody && (len(verb.Noun) > 0 || !in.isMethod || a.Has(model.Unnamed) || !in.args[0].Type.Has(model.Wrapper)) {
+	if hasBody := summary != nil && !isAbstract(in.object); hasBody && (len(verb.Noun) > 0 || !in.isMethod || a.Has(model.Unnamed) && !isConcurrentMap(in) || !in.args[0].Type.Has(model.Wrapper)) {
 		return nil
 	}
 	if len(verb.Noun) > 0 && (a.Has(model.Unnamed) || !f.getsAndSets(in.object, verb.Noun)) || !f.sortArguments(in, &a, verb) {
 		return nil
 	}
 	return f.access(a, in)
+}
+
+// isConcurrentMap reports whether a call is on a type that copies sync.Map's methods. Its shape tells more
+// than its body, which is all atomics and retries.
+func isConcurrentMap(in *invocation) bool {
+	recv := in.object.Signature().Recv()
+	if recv == nil || namedOf(recv.Type()) == nil {
+		return false
+	}
+	method, _, _ := types.LookupFieldOrMethod(recv.Type(), true, nil, "LoadOrStore")
+	return method != nil && catalog.LibraryCall(catalog.Callee{Package: "sync", Type: "Map", Name: in.Name}) != nil
 }
 
 // getsAndSets reports whether a typed method, such as GetUser, is one of a pair with SetUser.
@@ -119,6 +130,8 @@ func (f *frame) sortArguments(in *invocation, a *access, verb catalog.Verb) bool
 		at := max(1, slices.IndexFunc(data, func(v *model.Value) bool { return v.Type.Class != model.Text && v.Type.Class != model.Number }))
 		a.Value, data = f.snapshot(data[at]), data[:at]
 	case a.Action == model.Set:
+		a.Value, data = f.snapshot(data[last]), data[:last]
+	case verb.Stores && a.loader == nil && last > 0:
 		a.Value, data = f.snapshot(data[last]), data[:last]
 	case a.Action == model.Get && !answers && last > 0:
 		at := last

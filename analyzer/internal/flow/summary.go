@@ -114,6 +114,13 @@ func (f *frame) condense(v *model.Value, index int, t *model.Type) *model.Value 
 	if v.Kind == model.Object {
 		content = v.Args[0]
 	}
+	if content.Kind == model.Record && f.fn.Parent() == nil && f.impure {
+		if content = f.renameScans(content); v.Kind == model.Object {
+			v = v.WithArgs(content)
+		} else {
+			v = content
+		}
+	}
 	isLoad := content.Kind == model.Source && content.Type.Name == t.Name
 	isPlain := v.Holds(model.HasSource) && !v.Holds(noteworthy) && t.Class != model.Text && v.Size() > plainSize &&
 		(t.Class != model.Bool && t.Class != model.ErrorClass || !v.Holds(decisive))
@@ -121,6 +128,18 @@ func (f *frame) condense(v *model.Value, index int, t *model.Type) *model.Value 
 		return v
 	}
 	return model.New(model.Value{Kind: model.Source, Text: f.name, Index: index, Type: t, Marks: content.Marks & model.Meaning, Args: model.Inputs(v)})
+}
+
+// renameScans names the fields that a row was scanned into after this function, which is their owner.
+func (f *frame) renameScans(record *model.Value) *model.Value {
+	args := slices.Clone(record.Args)
+	for i, entry := range args[1:] {
+		if field := entry.Args[0]; field.Kind == model.Field && field.Args[0].Kind == model.Source && field.Args[0].Index < 0 {
+			row := field.Args[0]
+			args[1+i] = entry.WithContent(field.WithArgs(model.New(model.Value{Kind: model.Source, Text: f.name, Type: row.Type, Args: model.Inputs(row)})))
+		}
+	}
+	return record.WithArgs(args...)
 }
 
 func (f *frame) exportContent(content *model.Value) *model.Value {

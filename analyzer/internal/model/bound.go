@@ -28,6 +28,9 @@ func Inputs(values ...*Value) []*Value {
 		switch {
 		case v.IsInput():
 			inputs = append(inputs, v)
+			if root := v.Root(); root.Kind == Hit {
+				visit(root.Args[1])
+			}
 			for _, step := range v.Steps() {
 				if len(step.Args) == 2 && step.Args[1].Kind != Counter {
 					visit(step.Args[1])

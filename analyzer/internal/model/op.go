@@ -54,6 +54,7 @@ const (
 	FallsBack // a Get whose miss is answered from the source, and not stored here
 	Supplied  // a Filled operation whose key the caller built
 	Later     // it runs on another goroutine, or is queued
+	UnderLock // its function took an exclusive lock before it
 	Muted     // its package took the family for no cache, and judged nothing
 )
 
@@ -75,6 +76,8 @@ type Op struct {
 	Site uint64 `json:",omitempty"`
 	// Level counts the calls that it has risen through since its key was complete.
 	Level int `json:",omitempty"`
+	// Holder is the StoreName in the function that completed the key, if the store had a place of its own there.
+	Holder string `json:",omitempty"`
 	// Pattern is the key's shape in the function that completed it.
 	Pattern string `json:",omitempty"`
 	// ReadAs are the types that a Get's hit is read as.
@@ -168,9 +171,10 @@ type Function struct {
 	// Forwards is set if its name and signature are those of a general-purpose store's method.
 	Forwards bool
 	// TakesEvent is set if a parameter tells of one record's change.
-	TakesEvent bool
-	Results    []*Value
-	Ops        []*Op
+	TakesEvent   bool
+	ReturnsError bool
+	Results      []*Value
+	Ops          []*Op
 	// Fields are the fields of each parameter that is a struct, by the parameter's index.
 	Fields map[int][]*Value
 }

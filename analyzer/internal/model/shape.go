@@ -234,6 +234,17 @@ func (s Shape) String() string {
 	return b.String()
 }
 
+// maxShown is the most characters of a key that a message or a table shows.
+const maxShown = 160
+
+// Brief is String, cut short if it is very long.
+func (s Shape) Brief() string {
+	if text := []rune(s.String()); len(text) > maxShown {
+		return string(text[:maxShown]) + "..."
+	}
+	return s.String()
+}
+
 // String gives the part as it reads in a key.
 func (p Part) String() string {
 	inner := make([]string, len(p.Inner))

@@ -62,3 +62,21 @@ func IsShortLived(store *Value) bool {
 	}
 	return true
 }
+
+// HolderName is StoreName, or empty if the store is known only as a parameter or a wrapper's own field.
+func HolderName(store *Value) string {
+	if !store.Along(func(v *Value) bool {
+		return v.Kind == Global || v.Kind == Field && v.Owner != nil && !v.Owner.Has(Wrapper)
+	}) {
+		return ""
+	}
+	return StoreName(store)
+}
+
+// ShownName is StoreName without the fields within a wrapper.
+func ShownName(store *Value) string {
+	for store.Kind == Elem || store.Kind == Field && store.Owner.Has(Wrapper) && HolderName(store) != "" {
+		store = store.Args[0].Bare()
+	}
+	return StoreName(store)
+}

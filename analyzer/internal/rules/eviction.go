@@ -19,6 +19,10 @@ func (c *checker) evictsAnotherShape(evict *family.Site) bool {
 	if !evict.Op.Defines() {
 		return false
 	}
+	around, _ := c.Around(evict)
+	if !model.WordedPattern(evict.Pattern) && slices.ContainsFunc(around, func(site *family.Site) bool { return site.Action == model.Evict && site.Family != evict.Family }) {
+		return false
+	}
 	stored := c.intendedBy(&evict.Entry)
 	if stored == nil || model.ShapeOf(evict.Op.Key).Unresolved() != "" || !model.WordedPattern(evict.Pattern) && !evict.Evidence.Has(family.KeyedByID) ||
 		!borneOut(evict, func(caller *family.Site) bool { return caller.Family == evict.Family }) {
@@ -47,24 +51,34 @@ func (c *checker) shapesMeeting() {
 
 // intendedBy returns the entry that an eviction was meant for, if it can hit none.
 func (c *checker) intendedBy(evict *family.Entry) *family.Entry {
-	if strings.Contains(evict.Pattern, "*") {
+	stored := func(f *family.Family) *family.Entry {
+		if i := slices.IndexFunc(f.Entries, func(e *family.Entry) bool { return e.Action != model.Evict && e.SharesStore(evict) }); i >= 0 {
+			return f.Entries[i]
+		}
+		return nil
+	}
+	if strings.Contains(evict.Pattern, "*") || stored(c.Family(evict.ID())) != nil {
 		return nil
 	}
 	var intended *family.Entry
-	for _, f := range c.Families {
-		i := slices.IndexFunc(f.Entries, func(e *family.Entry) bool { return e.Action != model.Evict && e.SharesStore(evict) })
-		if i < 0 {
-			continue
-		}
-		stored := f.Entries[i]
-		if spells(stored.Pattern, evict.Pattern) && stored.Evidence&family.KeyedByID == 0 || spells(evict.Pattern, stored.Pattern) && model.WordedPattern(evict.Pattern) || stored.Pattern == evict.Pattern {
-			return nil
-		}
-		if intended == nil && isData(f) && !f.Has(model.Evict) && stored.Flags&model.Flight == 0 && resembles(evict.Pattern, stored.Pattern) {
-			intended = stored
+	for _, f := range c.resembling(evict.Pattern) {
+		// If another package evicts it properly, this eviction may be for entries that are out of view.
+		isEvicted := slices.ContainsFunc(f.Entries, func(e *family.Entry) bool {
+			return e.Action == model.Evict && (e.Function == evict.Function || e.Package != evict.Package)
+		})
+		if entry := stored(f); entry != nil && isData(f) && !isEvicted && entry.Flags&model.Flight == 0 && intended == nil {
+			intended = entry
 		}
 	}
+	if intended == nil || slices.ContainsFunc(c.Families, func(f *family.Family) bool { return mayHit(evict, stored(f)) }) {
+		return nil
+	}
 	return intended
+}
+
+func mayHit(evict, stored *family.Entry) bool {
+	return stored != nil && (stored.Pattern == evict.Pattern || !stored.Evidence.Has(family.KeyedByID) && spells(stored.Pattern, evict.Pattern) ||
+		model.WordedPattern(evict.Pattern) && spells(evict.Pattern, stored.Pattern))
 }
 
 // spells reports whether a pattern, with one word or one dynamic part in each of its holes, gives another.
@@ -79,31 +93,46 @@ func spells(pattern, other string) bool {
 
 var segment = regexp.MustCompile(`\{\}|[\pL\pN]+`)
 
-// resembles reports whether two patterns differ as a slip would make them: in separators, letter case or a
-// plural, in the order of their parts, or by one part.
-func resembles(evicted, stored string) bool {
-	segments := func(pattern string) []string {
-		all := segment.FindAllString(strings.ToLower(pattern), -1)
-		for i := range all {
-			all[i] = singular(all[i])
-		}
-		slices.Sort(all)
-		return all
-	}
-	a, b := segments(evicted), segments(stored)
-	if evicted == model.Wildcard {
-		return strings.Count(stored, model.Wildcard) == 1
-	}
-	if len(a) > len(b) {
-		a, b = b, a
-	}
-	for i := range b {
-		if len(a)+1 == len(b) && len(a) > 1 && slices.Equal(a, slices.Delete(slices.Clone(b), i, i+1)) {
-			return true
+// resembling returns the families whose patterns differ from one as a slip would make them: in separators,
+// letter case or a plural, in the order of their parts, or by one part.
+func (c *checker) resembling(pattern string) []*family.Family {
+	if c.bySpelling == nil {
+		c.bySpelling = map[string][]*family.Family{}
+		for _, f := range c.Families {
+			whole, shorter := spellings(f.Entries[0].Pattern)
+			c.bySpelling["="+whole] = append(c.bySpelling["="+whole], f)
+			if strings.Count(whole, model.Wildcard) == 1 && f.Evidence.Has(family.KeyedByID) {
+				shorter = append(shorter, model.Wildcard) // the bare id
+			}
+			for _, spelling := range shorter {
+				c.bySpelling[spelling] = append(c.bySpelling[spelling], f)
+			}
 		}
 	}
-	return slices.Equal(a, b)
+	whole, shorter := spellings(pattern)
+	similar := slices.Concat(c.bySpelling["="+whole], c.bySpelling[whole])
+	for _, spelling := range shorter {
+		similar = append(similar, c.bySpelling["="+spelling]...)
+	}
+	return similar
 }
+
+// spellings returns a pattern's segments in a normal form, and each way to leave one of them out.
+func spellings(pattern string) (whole string, shorter []string) {
+	segments := segment.FindAllString(strings.ToLower(pattern), maxSegments)
+	for i := range segments {
+		segments[i] = singular(segments[i])
+	}
+	slices.Sort(segments)
+	for i := range segments {
+		if len(segments) > 2 {
+			shorter = append(shorter, strings.Join(slices.Delete(slices.Clone(segments), i, i+1), " "))
+		}
+	}
+	return strings.Join(segments, " "), shorter
+}
+
+const maxSegments = 24
 
 // evictsByAnotherField reports an eviction whose key has the stored shape but is fed from another field.
 //

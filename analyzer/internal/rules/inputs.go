@@ -69,7 +69,11 @@ func identifies(part, input *model.Value) bool {
 	}
 	for owner := part.Bare(); owner.IsStep(); {
 		if owner = owner.Args[0].Bare(); owner.Contains(input) {
-			return !owner.Type.Has(model.Request)
+			// One argument of any type may be asserted to be an entity on one path and options on another.
+			isOther := func(v *model.Value) bool {
+				return v.Bare().Is(owner) && v.Type.Concrete() && v.Type.Name != owner.Type.Name && owner.Type.Class != model.Any
+			}
+			return !owner.Type.Has(model.Request) && !input.Along(isOther)
 		}
 	}
 	return false

@@ -45,18 +45,20 @@ func changes(write *family.Site, f *family.Family) bool {
 
 // caches reports whether a family's key, store or type is named after the subject of a write.
 func (c *checker) caches(f *family.Family, subject string) bool {
-	var names []string
-	for _, entry := range f.Entries {
-		names = append(names, c.Words.Words(entry.Pattern)...)
-		names = append(names, c.Words.Words(strings.TrimPrefix(entry.Store, receiver(entry.Function)))...)
-		for _, t := range entry.Types {
-			names = append(names, c.Words.Words(model.ShortName(t.Name))...)
+	if c.nouns[f] == nil {
+		c.nouns[f] = map[string]bool{}
+		for _, entry := range f.Entries {
+			names := entry.Pattern + " " + strings.TrimPrefix(entry.Store, receiver(entry.Function))
+			for _, t := range entry.Types {
+				names += " " + model.ShortName(t.Name)
+			}
+			for _, word := range c.Words.Words(names) {
+				c.nouns[f][singular(word)] = true
+			}
 		}
 	}
 	words := c.Words.Words(subject)
-	return len(words) > 0 && !slices.ContainsFunc(words, func(word string) bool {
-		return !slices.ContainsFunc(names, func(name string) bool { return singular(name) == singular(word) })
-	})
+	return len(words) > 0 && !slices.ContainsFunc(words, func(word string) bool { return !c.nouns[f][singular(word)] })
 }
 
 // concerns reports whether a write is given something that a key is made from.
@@ -77,7 +79,7 @@ func renews(other, site *family.Site) bool {
 // evictsEarly reports an eviction that comes before the write or its commit, with none after. A reader in
 // between stores the old value again.
 func (c *checker) evictsEarly(evict *family.Site) bool {
-	if !isData(evict.Family) || evict.Op.Has(model.Later) || evict.Family.Evidence.Has(family.Checked|family.VersionInKey) {
+	if !isData(evict.Family) || evict.Op.Has(model.Later|model.UnderLock) || evict.Family.Evidence.Has(family.Checked|family.VersionInKey) {
 		return false
 	}
 	late := c.changeAfter(evict)
@@ -184,11 +186,12 @@ func (c *checker) flushForOneRecord(flush *family.Site) {
 			continue
 		}
 		changesOne := func(write *family.Site) bool {
-			isForAnother := !c.caches(f, write.Op.Subject) && slices.ContainsFunc(c.Families, func(other *family.Family) bool { return c.caches(other, write.Op.Subject) })
-			return write.Op.Pos != flush.Op.Pos && !write.Op.When.Excludes(flush.Op.When) && slices.ContainsFunc(write.Op.Value.Args, namesOneRecord) && !isForAnother
+			cachesIt := func(other *family.Family) bool { return c.caches(other, write.Op.Subject) }
+			return write.Op.Pos != flush.Op.Pos && !write.Op.When.Excludes(flush.Op.When) && slices.ContainsFunc(write.Op.Value.Args, namesOneRecord) &&
+				(cachesIt(f) || !slices.ContainsFunc(c.Families, cachesIt))
 		}
 		if flush.Func.TakesEvent && flush.Op.Level <= 1 || slices.ContainsFunc(around, func(write *family.Site) bool { return write.Action == model.Update && changesOne(write) }) {
-			finding := c.report(report.Invalidation, flush, "one record's change clears all of %s; evict only its key, %q", flush.Store, entry.Key)
+			finding := c.report(report.Invalidation, flush, "one record's change clears all of %s; evict only its key, %q", model.ShownName(flush.Op.Store), entry.Key)
 			finding.Family, finding.Key = f.ID, entry.Pattern
 			return
 		}

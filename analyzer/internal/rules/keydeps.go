@@ -14,6 +14,9 @@ import (
 //	cache.Set("article:public:"+id, translate(a.Title, locale))
 func (c *checker) keyDeps(f *family.Family) {
 	for _, set := range f.Sites {
+		if set.Action == model.Set && !set.Op.Has(model.Paired) {
+			c.storedForAReader(set)
+		}
 		if !isFill(set.Op) || set.Op.From != nil && isFill(set.Op.From) && !set.Op.From.Has(model.Muted) {
 			continue
 		}
@@ -25,11 +28,46 @@ func (c *checker) keyDeps(f *family.Family) {
 		omits := func(site *family.Site) bool { return len(c.newFill(site).missing()) > 0 }
 		fill := c.newFill(set)
 		if missing := fill.missing(); len(missing) > 0 && (set.Func.Exported || borneOut(set, omits)) {
-			c.report(report.KeyDeps, set, "value depends on %s%s but key %q omits it; add it to the key",
-				missing[0], via(set.Op.Value, missing[0]), fill.get.Key).Missing = missing[0]
+			c.reportMissing(fill, missing)
 		} else if part := fill.needless(); c.strict && part != nil {
 			c.report(report.KeyDeps, set, "key %q holds %s, which cannot change the value; drop it from the key", fill.get.Key, part)
 		}
+	}
+}
+
+// maxNamed is the most missing inputs that one message names.
+const maxNamed = 3
+
+func (c *checker) reportMissing(f fill, missing []*model.Value) {
+	var names []string
+	for _, input := range missing {
+		if name := input.String(); !slices.Contains(names, name) {
+			names = append(names, name)
+		}
+	}
+	route, them := via(f.set.Op.Value, missing[0]), "it"
+	if len(names) > 1 {
+		route, them = route+" and on "+strings.Join(names[1:min(len(names), maxNamed)], " and "), "them"
+	}
+	finding := c.report(report.KeyDeps, f.set, "value depends on %s%s but key %q omits %s; add %[4]s to the key", names[0], route, f.get.Key, them)
+	if len(names) == 1 {
+		finding.Missing = missing[0]
+	}
+}
+
+// storedForAReader reports a value that is loaded for the reader in a context, and stored under a key that
+// lacks that reader. The lookup may lie anywhere, as in a middleware.
+func (c *checker) storedForAReader(set *family.Site) {
+	around, _ := c.Around(set)
+	if !set.Op.Defines() || !set.Evidence.Has(family.Sourced) || c.Scope(set.Op) != "" || set.Op.Key.Holds(model.HasUnknown|model.HasSource|model.HasContext) ||
+		slices.ContainsFunc(around, func(site *family.Site) bool { return site.Action == model.Create || site.Action == model.Update }) {
+		return
+	}
+	f := fill{get: set, set: set, around: around}
+	if readers := slices.DeleteFunc(f.uncovered(set.Op.Value, nil), func(input *model.Value) bool {
+		return input.Root().Kind != model.Context || !input.Holds(model.Scope)
+	}); len(readers) > 0 {
+		c.reportMissing(f, readers)
 	}
 }
 

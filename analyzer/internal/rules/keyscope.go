@@ -18,6 +18,9 @@ func (c *checker) keyScope(f *family.Family) {
 		return
 	}
 	for _, site := range f.Sites {
+		if from := site.Op.From; !site.Op.Defines() && !from.Has(model.Muted|model.Supplied) {
+			continue
+		}
 		if site.Action != model.Get && site.Action != model.Set || arises(site, c.unscopedKey) == "" {
 			continue
 		}
@@ -35,7 +38,7 @@ func (c *checker) unscopedKey(op *model.Op) string {
 		return part.Kind == model.LiteralPart || part.Kind == model.HashPart || part.Kind == model.StructPart ||
 			part.Kind == model.HolePart && (part.Value.Marked(model.Checksum) || part.Value.Root().Kind == model.Global)
 	}
-	composed := shape.Worded() && slices.ContainsFunc(shape, func(part model.Part) bool { return !isPlain(part) })
+	composed := model.WordedPattern(op.Pattern) && slices.ContainsFunc(shape, func(part model.Part) bool { return !isPlain(part) })
 	// A constant that a caller passes leaves the family's key as composed as it was.
 	composed = composed || op.Pattern != shape.Pattern() && model.WordedPattern(op.Pattern) && strings.Contains(op.Pattern, model.Wildcard) && op.Level > 0
 	if !c.strict && (!composed || catalog.ConfigurationWords.In(c.Words.Words(op.Pattern))) {
@@ -53,11 +56,11 @@ func isConfiguredPrefix(part model.Part) bool {
 // withScope spells a key with "public" after its leading literal, in the key's own separator.
 func withScope(shape model.Shape) string {
 	if len(shape) < 2 || shape[0].Kind != model.LiteralPart {
-		return "public:" + shape.String()
+		return "public:" + shape.Brief()
 	}
-	prefix, separator := shape[0].Text, ":"
-	if last := prefix[len(prefix)-1:]; strings.Contains(":/|._-#", last) {
-		prefix, separator = prefix[:len(prefix)-1], last
+	separator := shape[0].Text[len(shape[0].Text)-1:]
+	if !strings.Contains(":/|._-#", separator) {
+		return "public:" + shape.Brief()
 	}
-	return prefix + separator + "public" + separator + shape[1:].String()
+	return shape[0].Text + "public" + separator + shape[1:].Brief()
 }

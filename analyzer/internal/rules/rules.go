@@ -33,11 +33,14 @@ type checker struct {
 	imports  []Import
 	strict   bool
 	findings []*Finding
+	// These are filled on first use.
+	bySpelling map[string][]*family.Family
+	nouns      map[*family.Family]map[string]bool
 }
 
 // Check runs every rule.
 func Check(pkg *family.Package, imports []Import, strict bool) []*Finding {
-	c := &checker{Package: pkg, imports: imports, strict: strict}
+	c := &checker{Package: pkg, imports: imports, strict: strict, nouns: map[*family.Family]map[string]bool{}}
 	for _, f := range pkg.Families {
 		if f.IsCache() {
 			c.keyScope(f)

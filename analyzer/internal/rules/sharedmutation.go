@@ -23,7 +23,7 @@ func (c *checker) sharedMutation() {
 			if f := c.familyOfHit(site, sites); f.IsCache() {
 				reported[op.Site] = true
 				finding := c.report(report.SharedMutation, site, "write to %s%s changes the value cached under key %q for every later reader; copy it first",
-					op.Value, op.Name, model.ShapeOf(op.Value.Root().Args[1]).String())
+					op.Value, op.Name, model.ShapeOf(op.Value.Root().Args[1]).Brief())
 				finding.Family, finding.Key = f.ID, f.Entries[0].Pattern
 			}
 		}
