@@ -169,6 +169,7 @@ func (c *Cache[S, K, V]) observe(scope S, r *read[S, K, V], s status[S], now loc
 		c.bury(retired, 0)
 		return local.Missing
 	}
+	c.bury(slices.DeleteFunc(retired, func(e *local.Entry[S, K, V]) bool { return s.visibleTo(e.Scope) }), s.version)
 	if s.visibleTo(scope) {
 		return local.Value
 	}
@@ -176,7 +177,6 @@ func (c *Cache[S, K, V]) observe(scope S, r *read[S, K, V], s status[S], now loc
 	if e := c.local.Get(scope, r.id, now); e != nil && e.Version == s.version && e.Kind == local.Value {
 		c.local.Remove(e)
 	}
-	c.bury(retired, s.version)
 	return local.Refused
 }
 

@@ -63,10 +63,11 @@ func TestReadsGoLocalThenRedisThenSource(t *testing.T) {
 	fixture.Expect(t, second, public, "a", cache.SharedHit, 2)
 
 	src.Hide("a", 3)
-	share(t, first, "a", cache.Refused, 0)
-	if got := client.Get(t.Context(), redisKey("a")).Val(); !strings.HasPrefix(got, "cv1:00000000000000000003:t::") {
-		t.Errorf("the private article left %s in Redis", got)
-	}
+	fixture.Expect(t, first, fixture.Editor, "a", cache.Miss, 3)
+	eventually(t, "the public entry gives way to a tombstone", func() bool {
+		return strings.HasPrefix(client.Get(t.Context(), redisKey("a")).Val(), "cv1:00000000000000000003:t::")
+	})
+	fixture.Expect(t, second, public, "a", cache.Refused, 0)
 }
 
 type gobCodec struct{}

@@ -67,7 +67,7 @@ func (t *Table[S, K, V]) slot(scope S, id K) uint64 {
 }
 
 func (t *Table[S, K, V]) shortcut(slot uint64) *atomic.Pointer[Entry[S, K, V]] {
-	return &t.shortcuts[slot&uint64(len(t.shortcuts)-1)]
+	return &t.shortcuts[slot&(uint64(len(t.shortcuts))-1)]
 }
 
 // forget drops the table's own pointers to an entry that otter has let go.
