@@ -141,6 +141,8 @@ var (
 	TokenListWords = words("ids uuids")
 	// FillerWords say how a loader loads, and not what.
 	FillerWords = words("by from with for db batch many multi all one context ctx row rows")
+	// RenamableWords name what a record is looked up by, and that can change.
+	RenamableWords = words("name username slug email alias handle")
 	// AddressWords name an entity as an id does.
 	AddressWords = words("url uri address addr server host path email")
 	// PathWords name text that starts with a separator of its own.

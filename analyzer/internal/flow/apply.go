@@ -153,6 +153,9 @@ func (s *substitution) argument(param *model.Value) *model.Value {
 		return s.readState(param.Text, param.Type) // a library calls back with something of its own
 	}
 	arg := s.reveal(s.args[param.Index], param.Type)
+	if arg.Type.Elem == model.Func && param.Type.Class == model.Struct {
+		arg = arg.Typed(param.Type) // functional options, read as what they configure
+	}
 	if marks := param.Marks & (model.Meaning | model.Directives); marks&^arg.Marks != 0 && isAtom(arg) {
 		arg = arg.Named(arg.Label, marks)
 	}

@@ -267,6 +267,10 @@ func (f *frame) callValue(function *model.Value, args []*model.Value, results []
 		return chooseResults(cond, then, els, len(results))
 	case function.IsConstant():
 		return model.Nothing
+	case root.Kind == model.Param && function.Kind == model.Elem && len(args) == 1 && args[0].Type.Class == model.Struct:
+		// Functional options: each field that they may set is a field of the list.
+		f.store(args[0], function.Args[0].Typed(args[0].Type))
+		return f.opaque(model.Call, "option", nil, results)
 	case root.Kind == model.Param && !root.Marked(model.Receiver):
 		return f.callLater(function, args, results)
 	}

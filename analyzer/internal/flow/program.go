@@ -11,6 +11,7 @@ import (
 	"go/token"
 	"go/types"
 	"slices"
+	"strings"
 
 	"golang.org/x/tools/go/ssa"
 
@@ -214,5 +215,5 @@ func functionName(fn *ssa.Function) string {
 			return named.Obj().Name() + "." + fn.Name()
 		}
 	}
-	return fn.Name()
+	return strings.TrimSuffix(fn.Name(), "$bound")
 }

@@ -18,6 +18,7 @@ func (c *checker) invalidation() {
 			switch {
 			case site.Action == model.Flush:
 				c.flushForOneRecord(site)
+			case site.Action == model.Set && c.keepsOldName(site):
 			case site.Action == model.Set && isData(site.Family) && !site.Op.Has(model.Flight):
 				c.fillInTransaction(site)
 			case site.Action == model.Evict && site.Family != nil && site.Family.NotCache != family.PlainMap && !c.isExpiry(site):

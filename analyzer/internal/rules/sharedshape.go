@@ -99,7 +99,7 @@ func holdsOrReads(e *family.Entry) string {
 
 func differ(a, b model.Type, serialised bool) bool {
 	if !serialised {
-		return a.Name != b.Name
+		return a.Name != b.Name && (a.Class != model.Text || b.Class != model.Text || a.Name != "[]byte" && b.Name != "[]byte")
 	}
 	// A codec carries a value from one spelling of a type to another.
 	isLoose := func(t model.Type) bool { return t.Class == model.Map || t.Class == model.Text }

@@ -3,6 +3,7 @@ package rules
 import (
 	"slices"
 
+	"github.com/cachevet/cachevet/analyzer/internal/catalog"
 	"github.com/cachevet/cachevet/analyzer/internal/family"
 	"github.com/cachevet/cachevet/analyzer/internal/model"
 	"github.com/cachevet/cachevet/analyzer/report"
@@ -26,6 +27,30 @@ func (c *checker) leavesPartner(evict *family.Site) bool {
 		}
 	}
 	return false
+}
+
+// keepsOldName reports a second index that gains a record's current name, while the record that it replaces
+// is in hand, and that nothing ever removes from. After a rename the old name still resolves.
+//
+//	old := byID[r.ID]
+//	byID[r.ID], byName[r.Name] = r, r.ID
+func (c *checker) keepsOldName(index *family.Site) bool {
+	name := index.Op.Key.Find(func(v *model.Value) bool { return v.Kind == model.Field })
+	if name == nil || !index.Op.Defines() || index.Op.Has(model.Filled) || !catalog.RenamableWords.Ends(c.Words.Words(name.Text)) {
+		return false
+	}
+	around, _ := c.Around(index)
+	replaces := func(primary *family.Site) bool {
+		return primary.Action == model.Set && primary.Family != index.Family && isData(primary.Family) && primary.Evidence.Has(family.KeyedByID) &&
+			primary.Op.Payload().Is(name.Args[0]) && slices.ContainsFunc(around, func(get *family.Site) bool {
+			return get.Action == model.Get && get.Family == primary.Family && get.Op.Key.Is(primary.Op.Key)
+		})
+	}
+	if index.Family.Has(model.Evict) || !index.Family.Has(model.Get) || !slices.ContainsFunc(around, replaces) {
+		return false
+	}
+	c.report(report.Invalidation, index, "key %q is added for the record's current %s, but its former one is never evicted; evict that when it differs", index.Key, name.Text)
+	return true
 }
 
 // judgedBelow reports whether a finding already stands on this operation in a function that site's calls.
