@@ -86,8 +86,8 @@ func (f *frame) parameterFields() map[int][]*model.Value {
 
 // pair joins each Set to the Get whose miss leads to it.
 func (f *frame) pair(summary *model.Summary) {
-	gets := map[uint64][]*model.Op{}
-	for _, op := range f.ops {
+	gets, order := map[uint64][]*model.Op{}, map[uint64]int{}
+	for i, op := range f.ops {
 		op.Flags &^= model.Filled | model.Supplied
 		switch op.Action {
 		case model.Create, model.Update:
@@ -96,13 +96,14 @@ func (f *frame) pair(summary *model.Summary) {
 				maps.DeleteFunc(gets, func(_ uint64, before []*model.Op) bool { return !before[0].Has(model.Paired) })
 			}
 		case model.Get:
-			gets[op.Site] = append(gets[op.Site], op)
+			gets[op.Site], order[op.Site] = append(gets[op.Site], op), i
 			if slices.ContainsFunc(summary.Results, func(v *model.Value) bool { return fallsBack(v, op.Site) }) {
 				op.Flags |= model.FallsBack
 			}
 		case model.Set:
 			for _, get := range missesBefore(op, gets) {
-				if op.Site == 0 {
+				// The first lookup is the one that answers; a later one only looks again under a lock.
+				if len(gets[op.Site]) == 0 || order[get.Site] < order[op.Site] {
 					op.Site = get.Site
 				}
 				flags := fillFlags(get, op)

@@ -36,6 +36,8 @@ func Inputs(values ...*Value) []*Value {
 					visit(step.Args[1])
 				}
 			}
+		case isOutline(v):
+			visit(Select(v.Args[0], &Value{Text: Outline}))
 		case v.Kind == Encoded && v.Args[0].IsInput(), v.Kind == Unknown && len(v.Args) == 0:
 			inputs = append(inputs, v)
 		default:
@@ -51,6 +53,15 @@ func Inputs(values ...*Value) []*Value {
 		return append(inputs[:MaxInputs], New(Value{Kind: Unknown, Text: TooLarge}))
 	}
 	return inputs
+}
+
+// Outline is the name of a pretended field: whether its owner is nil, and how long it is. A key that tests
+// "opts != nil" holds nothing of what is in opts.
+const Outline = "(presence)"
+
+func isOutline(v *Value) bool {
+	isTest := v.Kind == Compare && v.Args[1].Kind == Nil || v.Kind == Call && v.Text == "len" && len(v.Args) == 1
+	return isTest && v.Args[0].IsInput() && v.Args[0].Type.Class >= Slice && v.Args[0].Type.Class <= Struct
 }
 
 // Invoke completes a Call or Source. Large arguments are reduced to their inputs, for which the result stands.

@@ -245,6 +245,9 @@ func Widen(before, after *Value) *Value {
 	if before.Is(after) || after.Kind == Void {
 		return before
 	}
+	if after.Kind == Param && after.Type.Class == Struct {
+		return after // functional options stand for any number of themselves
+	}
 	if after.Kind == List {
 		if shared, rest, added := splitShared(listParts(before), after.Args); len(rest) == 0 {
 			return Append(after.Type, Make(List, nil, shared...), Make(Repeat, after.Type, Make(List, after.Type, added...)))

@@ -32,6 +32,14 @@ func (f fill) varies(input *model.Value) bool {
 		slices.ContainsFunc(paths(f.get.Op.Key), root.Contains) || root.Type.Class == model.Struct && input.Type.Class <= model.Bool && input.Marked(model.Scope)
 }
 
+// outlined returns what a test for nil or for a length was on. Found empty, all of that is known.
+func outlined(path *model.Value) *model.Value {
+	if path.Kind == model.Field && path.Text == model.Outline {
+		return path.Args[0]
+	}
+	return path
+}
+
 func isPlainData(v *model.Value) bool {
 	switch v.Type.Class {
 	case model.Func, model.Interface, model.ContextClass, model.ErrorClass, model.Duration, model.Other:
@@ -89,7 +97,7 @@ func spellsURL(part, input *model.Value) bool {
 // cache is used at all.
 func (f fill) isSettled(input *model.Value) bool {
 	involves := func(cond *model.Value) bool {
-		return slices.ContainsFunc(paths(cond), func(path *model.Value) bool { return overlap(path, input) })
+		return slices.ContainsFunc(paths(cond), func(path *model.Value) bool { return overlap(outlined(path), input) })
 	}
 	isCompared := func(atom *model.Value) bool {
 		return atom.Kind != model.Hit && atom.Kind != model.If && atom.Type.Class == model.Bool && atom.Mentions(f.get.Op.Site) &&
@@ -103,14 +111,12 @@ func (f fill) isSettled(input *model.Value) bool {
 		return true
 	}
 	pins := func(atom *model.Value, truth bool) bool {
-		if atom.Holds(model.HasSource|model.HasHit) || !involves(atom) {
-			return false
-		}
-		if atom.Kind != model.Compare {
-			return true
-		}
-		// "n <= 0" and "len(s) == 0" leave one value; "id != 0" leaves all the others.
-		return atom.Text == "==" && truth || atom.Text == "<" && !truth && atom.Args[0].IsZero()
+		return !atom.Holds(model.HasSource|model.HasHit) && leavesOneValue(atom, truth) && involves(atom)
 	}
 	return f.get.Op.When.Entails(pins) || f.set.Op.When.Entails(pins)
+}
+
+// leavesOneValue tells "n <= 0" and "len(s) == 0" from "id != 0", which leaves all the others.
+func leavesOneValue(atom *model.Value, truth bool) bool {
+	return atom.Kind != model.Compare || atom.Text == "==" && truth || atom.Text == "<" && !truth && atom.Args[0].IsZero()
 }

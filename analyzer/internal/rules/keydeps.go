@@ -122,10 +122,15 @@ func (f fill) missingOnOneBranch() []*model.Value {
 			continue
 		}
 		cond := part.Value.Args[0]
-		tested := paths(cond)
 		for _, truth := range []bool{true, false} {
+			tested := paths(cond)
+			if isEmpty := (model.Guard{model.Choose(cond, model.Boolean(truth), model.Boolean(!truth))}).Entails(leavesOneValue); isEmpty {
+				for i := range tested {
+					tested[i] = outlined(tested[i])
+				}
+			}
 			value := model.Assume(f.set.Op.Value, cond, truth)
-			if slices.ContainsFunc(paths(value), func(input *model.Value) bool { return covers(tested, input) }) {
+			if slices.ContainsFunc(paths(value), func(input *model.Value) bool { return covers(paths(cond), input) }) {
 				continue // the load may make the same choice, out of view
 			}
 			if missing := f.uncovered(value, append(paths(model.Assume(key, cond, truth)), tested...)); len(missing) > 0 {

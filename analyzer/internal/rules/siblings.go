@@ -46,7 +46,7 @@ func (c *checker) keepsOldName(index *family.Site) bool {
 			return get.Action == model.Get && get.Family == primary.Family && get.Op.Key.Is(primary.Op.Key)
 		})
 	}
-	if index.Family.Has(model.Evict) || !index.Family.Has(model.Get) || !slices.ContainsFunc(around, replaces) {
+	if index.Family.Has(model.Evict) || !slices.ContainsFunc(around, replaces) {
 		return false
 	}
 	c.report(report.Invalidation, index, "key %q is added for the record's current %s, but its former one is never evicted; evict that when it differs", index.Key, name.Text)
