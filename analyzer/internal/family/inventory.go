@@ -24,7 +24,7 @@ func (p *Package) Scope(op *model.Op) string {
 		}
 	}
 	for _, part := range parts {
-		if part.Kind == model.HolePart && namesScope(part.Value) || part.Kind == model.StructPart && part.Value.Holds(model.Scope) {
+		if part.Kind == model.HolePart && namesScope(part.Value) || part.Kind == model.StructPart && part.Value.Holds(model.Scope) || part.Kind == model.ChoicePart && part.Value.Marked(model.Scope) {
 			return part.String()
 		}
 	}
@@ -50,11 +50,11 @@ func (p *Package) Inventory(fset *token.FileSet, shown func(token.Pos) bool) []r
 		}
 	}
 	// A family's row takes its names from where its key is made.
-	slices.SortStableFunc(rows, func(a, b report.Family) int { return cmp.Compare(sitesIn(b), sitesIn(a)) })
+	slices.SortStableFunc(rows, func(a, b report.Family) int {
+		return cmp.Or(cmp.Compare(len(b.Reads), len(a.Reads)), cmp.Compare(len(b.Writes), len(a.Writes)), cmp.Compare(len(b.Evictions), len(a.Evictions)))
+	})
 	return report.Merge(rows)
 }
-
-func sitesIn(row report.Family) int { return len(row.Reads) + len(row.Writes) + len(row.Evictions) }
 
 func (s *Site) isListed() bool {
 	if s.Family == nil {

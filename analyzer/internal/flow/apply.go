@@ -156,6 +156,9 @@ func (s *substitution) argument(param *model.Value) *model.Value {
 	if arg.Type.Elem == model.Func && param.Type.Class == model.Struct {
 		arg = arg.Typed(param.Type) // functional options, read as what they configure
 	}
+	if arg.Label == "" && isPlainChoice(arg) && !param.Marked(model.KeyLike) {
+		return arg.Named(param.Text, param.Marks&model.Meaning)
+	}
 	if marks := param.Marks & (model.Meaning | model.Directives); marks&^arg.Marks != 0 && isAtom(arg) {
 		arg = arg.Named(arg.Label, marks)
 	}
@@ -217,7 +220,11 @@ func (s *substitution) rebuildOver(v *model.Value, args []*model.Value) *model.V
 		if v.Kind == model.Record {
 			args[0] = s.contents(args[0])
 		}
-		return model.Rebuild(v, args)
+		rebuilt := model.Rebuild(v, args)
+		if v.Label != "" && rebuilt.Kind == model.If {
+			return rebuilt.Named(v.Label, v.Marks)
+		}
+		return rebuilt
 	case model.Spelled:
 		return s.text(args[0], model.Width(v.Index)) //nolint:gosec // it was a Width
 	case model.Formatted:

@@ -77,7 +77,9 @@ func (d *describer) typeOf(t types.Type) *model.Type {
 
 func (d *describer) describe(t types.Type) *model.Type {
 	described := &model.Type{Class: classOf(t)}
-	if described.Class != model.Func {
+	if _, isLiteral := t.(*types.Struct); isLiteral {
+		described.Name = "struct"
+	} else if described.Class != model.Func {
 		described.Name = types.TypeString(t, (*types.Package).Name)
 	}
 	if slice, ok := t.Underlying().(*types.Slice); ok {

@@ -309,7 +309,7 @@ func (f *frame) label(results *model.Value, pos token.Pos) *model.Value {
 }
 
 func (f *frame) named(v *model.Value, name string) *model.Value {
-	if name == "" || !isAtom(v) || v.Type.Class == model.ErrorClass || v.Kind == model.Param {
+	if name == "" || !isAtom(v) && !isPlainChoice(v) || v.Type.Class == model.ErrorClass || v.Kind == model.Param {
 		return v
 	}
 	marks := f.words.Marks(name)
@@ -330,4 +330,10 @@ func isAtom(v *model.Value) bool {
 		return !v.Is(model.Either)
 	}
 	return false
+}
+
+// isPlainChoice reports whether v picks between texts that spell no word, and so reads best by its name.
+func isPlainChoice(v *model.Value) bool {
+	return v.Kind == model.If && v.Type.Class == model.Text && v.Size() < plainSize*4 &&
+		!slices.ContainsFunc(v.Alternatives(), func(v *model.Value) bool { return v.Kind == model.Concat || v.Kind == model.Const && v.Text != "" })
 }

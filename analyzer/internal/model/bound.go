@@ -59,6 +59,9 @@ func Inputs(values ...*Value) []*Value {
 // "opts != nil" holds nothing of what is in opts.
 const Outline = "(presence)"
 
+// TypeTest is the Text of the Call that a type assertion's second result is.
+const TypeTest = "is"
+
 func isOutline(v *Value) bool {
 	isTest := v.Kind == Compare && v.Args[1].Kind == Nil || v.Kind == Call && v.Text == "len" && len(v.Args) == 1
 	return isTest && v.Args[0].IsInput() && v.Args[0].Type.Class >= Slice && v.Args[0].Type.Class <= Struct

@@ -154,6 +154,9 @@ func (s Shape) choice(v *Value) Shape {
 	if holes = slices.CompactFunc(holes, func(a, b Part) bool { return a.String() == b.String() }); len(holes) == 1 {
 		part.Text = holes[0].String()
 	}
+	if v.Label != "" {
+		part.Text = "{" + v.Label + "}"
+	}
 	return append(s, part)
 }
 
@@ -264,7 +267,7 @@ func (p Part) String() string {
 	case ListPart:
 		return "[" + inner[0] + "...]"
 	case ChoicePart:
-		if p.Text != "" && !slices.Contains(inner, "") {
+		if p.Text != "" && (p.Value.Label != "" || !slices.Contains(inner, "")) {
 			return p.Text
 		}
 		return "(" + strings.Join(inner, "|") + ")"

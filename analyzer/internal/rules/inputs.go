@@ -22,7 +22,7 @@ func (f fill) varies(input *model.Value) bool {
 		return true
 	case root.Kind == model.Counter: // of a loop around the lookup, not within the load
 		return root.Text != "rangeindex" && root.Text != "" && f.get.Op.When.Entails(func(atom *model.Value, _ bool) bool { return slices.ContainsFunc(atom.Args, root.Is) })
-	case root.Kind != model.Param || root.Is(store):
+	case root.Kind != model.Param || root.Is(store) && (!root.Type.Has(model.Request) || root.Marked(model.Receiver)):
 		return false
 	case root.Marked(model.Receiver | model.Captured):
 		return store.Kind == model.Global && len(input.Steps()) <= 1 && input.Type.Class <= model.Bool
@@ -118,5 +118,5 @@ func (f fill) isSettled(input *model.Value) bool {
 
 // leavesOneValue tells "n <= 0" and "len(s) == 0" from "id != 0", which leaves all the others.
 func leavesOneValue(atom *model.Value, truth bool) bool {
-	return atom.Kind != model.Compare || atom.Text == "==" && truth || atom.Text == "<" && !truth && atom.Args[0].IsZero()
+	return atom.Kind != model.Compare && atom.Text != model.TypeTest || atom.Text == "==" && truth || atom.Text == "<" && !truth && atom.Args[0].IsZero()
 }
