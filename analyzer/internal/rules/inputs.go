@@ -22,7 +22,7 @@ func (f fill) varies(input *model.Value) bool {
 		return true
 	case root.Kind == model.Counter: // of a loop around the lookup, not within the load
 		return root.Text != "rangeindex" && root.Text != "" && f.get.Op.When.Entails(func(atom *model.Value, _ bool) bool { return slices.ContainsFunc(atom.Args, root.Is) })
-	case root.Kind != model.Param || root.Is(store) && (!root.Type.Has(model.Request) || root.Marked(model.Receiver)):
+	case root.Kind != model.Param || root.Is(store) && (!root.Type.Has(model.Request) && root.Type.Elem != model.Func || root.Marked(model.Receiver)):
 		return false
 	case root.Marked(model.Receiver | model.Captured):
 		return store.Kind == model.Global && len(input.Steps()) <= 1 && input.Type.Class <= model.Bool
@@ -75,7 +75,7 @@ func identifies(part, input *model.Value) bool {
 	if !namesOwner && !field.Marked(model.Identity|model.Checksum|model.Freshness) && !catalog.AddressWords.Ends(catalog.Split(field.Text)) {
 		return false
 	}
-	for owner := part.Bare(); owner.IsStep(); {
+	for owner := field; owner.Kind == model.Field; {
 		if owner = owner.Args[0].Bare(); owner.Contains(input) {
 			// One argument of any type may be asserted to be an entity on one path and options on another.
 			isOther := func(v *model.Value) bool {

@@ -38,8 +38,12 @@ func (c *checker) secretInKey(op *model.Op) string {
 	if op.Has(model.Open) {
 		return ""
 	}
+	// A value whose structure is lost may have held a secret anywhere; that shows nothing about this key.
+	if op.Key.Find(func(v *model.Value) bool { return v.Kind == model.Influence && len(v.Args) > 1 }) != nil {
+		return ""
+	}
 	for _, found := range leaks(op.Key, "") {
-		if !found.blurred && (found.marks&(model.Forbidden|model.Credential) != 0 || !c.isPrivileged(op)) {
+		if found.marks&(model.Forbidden|model.Credential) != 0 || !c.isPrivileged(op) {
 			return found.name
 		}
 	}
@@ -107,8 +111,6 @@ type leak struct {
 	// within is the type that was stored whole.
 	within                         string
 	inView, inHeaders, conditional bool
-	// blurred is set if it was somewhere in a value whose structure is lost.
-	blurred bool
 }
 
 type leakSearch struct {
@@ -123,8 +125,8 @@ type leakVisit struct {
 
 // leakContext is what the values around the current one say about it.
 type leakContext struct {
-	hidden                       model.Marks // the fields that the codec leaves out
-	inView, conditional, blurred bool
+	hidden              model.Marks // the fields that the codec leaves out
+	inView, conditional bool
 }
 
 func leaks(v *model.Value, codec string) []leak {
@@ -204,7 +206,7 @@ func conceals(call *model.Value) bool {
 }
 
 func (s *leakSearch) visitAtom(v *model.Value, in leakContext, record *model.Value) {
-	found := leak{name: v.String(), marks: v.Bare().Marks & model.Secret, inView: in.inView, conditional: in.conditional, blurred: in.blurred}
+	found := leak{name: v.String(), marks: v.Bare().Marks & model.Secret, inView: in.inView, conditional: in.conditional}
 	switch {
 	case found.marks != 0:
 		if v = v.Bare(); v.Kind == model.Field {
@@ -212,7 +214,6 @@ func (s *leakSearch) visitAtom(v *model.Value, in leakContext, record *model.Val
 		}
 		s.found = append(s.found, found)
 	case v.Kind == model.Unknown, v.Kind == model.Call && !conceals(v) && (v.Type.Class == model.Text || v.Type.Elem == model.Text):
-		in.blurred = in.blurred || len(v.Args) > 0 && v.Args[0].Kind == model.Influence
 		for _, arg := range v.Args {
 			if arg.Holds(model.Secret) && arg.Type.Class != model.Struct {
 				s.visit(arg, in, nil)
