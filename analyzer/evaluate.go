@@ -1,9 +1,6 @@
 package analyzer
 
 import (
-	"go/ast"
-	"strings"
-
 	"golang.org/x/tools/go/analysis"
 
 	"github.com/cachevet/cachevet/analyzer/internal/catalog"
@@ -27,9 +24,6 @@ func evaluate(pass *analysis.Pass, c Config) (*evaluation, error) {
 	}
 	e := &evaluation{config: c}
 	for _, file := range pass.Files {
-		if isTest(pass, file) {
-			continue // only some drivers load tests, and all must agree
-		}
 		directives, problems := directive.Parse(pass.Fset, file, pass.TypesInfo)
 		e.directives = append(e.directives, directives...)
 		e.malformed = append(e.malformed, problems...)
@@ -48,8 +42,4 @@ func evaluate(pass *analysis.Pass, c Config) (*evaluation, error) {
 	var err error
 	e.found, err = engine.Run(pass, options)
 	return e, err
-}
-
-func isTest(pass *analysis.Pass, file *ast.File) bool {
-	return strings.HasSuffix(pass.Fset.Position(file.Package).Filename, "_test.go")
 }

@@ -1,0 +1,4 @@
+package directives
+
+//cachevet:nonsense
+var mocked int
