@@ -52,7 +52,7 @@ type Summary struct {
 	AtFault    int `json:"familiesAtFault"`
 }
 
-// Add joins another outcome to o.
+// Add joins other outcomes to o.
 func (o *Outcome) Add(others ...Outcome) {
 	if o.Obsolete == nil {
 		o.Obsolete = baseline.Baseline{}

@@ -55,6 +55,21 @@ func TestRecordingKeepsWhatItDidNotCheck(t *testing.T) {
 	}
 }
 
+func TestModulesShareABaseline(t *testing.T) {
+	// By its path, the second module could be a package of the first.
+	dir := testproject.New(t, files{
+		"api/go.mod": testproject.GoMod("example.com/m"), "api/api.go": testproject.Faulty("api"),
+		"jobs/go.mod": testproject.GoMod("example.com/m/jobs"), "jobs/jobs.go": testproject.Faulty("jobs"),
+	})
+	cachevet(t, dir, "baseline", "-all-modules").says(t, "accepts 2 findings")
+	cachevet(t, dir, "-all-modules").expect(t, 0).omits(t, "no longer match")
+	cachevet(t, filepath.Join(dir, "api"), "baseline").says(t, "accepts 2 findings")
+
+	testproject.Write(t, dir, files{"api/go.mod": testproject.GoMod("example.com/renamed")})
+	cachevet(t, dir, "-all-modules").expect(t, 1, "api/api.go").says(t, "example.com/m: keyscope")
+	cachevet(t, dir, "baseline", "-all-modules").says(t, "accepts 2 findings")
+}
+
 func TestADamagedBaselineIsNotOverwritten(t *testing.T) {
 	dir := baselined(t)
 	const newer = `{"version": 2}`

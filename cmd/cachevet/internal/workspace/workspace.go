@@ -62,14 +62,14 @@ func Walk(root string, visit func(dir string, entries []fs.DirEntry)) {
 	visit(root, entries)
 	for _, entry := range entries {
 		name := entry.Name()
-		if entry.IsDir() && !Hidden(name) && name != "testdata" && name != "vendor" && name != "node_modules" {
+		if entry.IsDir() && !hidden(name) && name != "testdata" && name != "vendor" && name != "node_modules" {
 			Walk(filepath.Join(root, name), visit)
 		}
 	}
 }
 
-// Hidden reports whether the go command ignores a file or directory for its name.
-func Hidden(name string) bool { return strings.HasPrefix(name, ".") || strings.HasPrefix(name, "_") }
+// hidden reports whether the go command ignores a file or directory for its name.
+func hidden(name string) bool { return strings.HasPrefix(name, ".") || strings.HasPrefix(name, "_") }
 
 // ModulesBelow returns the directory of each module at or below root.
 func ModulesBelow(root string) []string {
@@ -82,6 +82,12 @@ func ModulesBelow(root string) []string {
 		}
 	})
 	return modules
+}
+
+// ModulePath returns the path of the module in dir, or "" if its go.mod cannot be read.
+func ModulePath(dir string) string {
+	data, _ := os.ReadFile(filepath.Join(dir, "go.mod"))
+	return modfile.ModulePath(data)
 }
 
 // RepositoryRoot returns the top of the git work tree around dir, or else dir.
