@@ -188,7 +188,11 @@ func (c *checker) flushForOneRecord(flush *family.Site) {
 		}
 		changesOne := func(write *family.Site) bool {
 			cachesIt := func(other *family.Family) bool { return c.caches(other, write.Op.Subject) }
-			return write.Op.Pos != flush.Op.Pos && !write.Op.When.Excludes(flush.Op.When) && slices.ContainsFunc(write.Op.Value.Args, namesOneRecord) &&
+			isSpecialCase := slices.ContainsFunc(flush.Op.When, func(cond *model.Value) bool {
+				return !cond.Holds(model.HasSource) && cond.Holds(model.HasParam) && !slices.ContainsFunc(write.Op.When, cond.Is) &&
+					slices.ContainsFunc(model.Inputs(cond), func(input *model.Value) bool { return !input.Root().Marked(model.Receiver) })
+			})
+			return !isSpecialCase && write.Op.Pos != flush.Op.Pos && !write.Op.When.Excludes(flush.Op.When) && slices.ContainsFunc(write.Op.Value.Args, namesOneRecord) &&
 				(cachesIt(f) || !slices.ContainsFunc(c.Families, cachesIt))
 		}
 		if flush.Func.TakesEvent && flush.Op.Level <= 1 || slices.ContainsFunc(around, func(write *family.Site) bool { return write.Action == model.Update && changesOne(write) }) {

@@ -41,7 +41,8 @@ const maxNamed = 3
 func (c *checker) reportMissing(f fill, missing []*model.Value) {
 	var names []string
 	for _, input := range missing {
-		if name := input.String(); !slices.Contains(names, name) {
+		isInner := slices.ContainsFunc(missing, func(outer *model.Value) bool { return outer.Contains(input) && !input.Contains(outer) })
+		if name := input.String(); !isInner && !slices.Contains(names, name) {
 			names = append(names, name)
 		}
 	}
