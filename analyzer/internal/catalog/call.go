@@ -16,19 +16,23 @@ type Role uint8
 // The roles.
 const (
 	Ignored Role = iota
+	Store        // the store, where it is no receiver
 	Key          // a key, or a list of them
+	Keys         // it and all that follow are keys
 	Subkey       // a field within the entry
 	Value
 	Into    // where the hit is decoded to
 	Loader  // the function, or the value with one such method, that a miss calls
 	Pairs   // keys and values in turn, or a map of them
+	Fields  // the fields of a hash and their values in turn, or a map or struct of them
+	Members // it and all that follow are the members of a set
 	Command // the name of a Redis command, followed by its arguments
 	Built   // a Redis command made with a builder
 )
 
 var roleNames = map[string]Role{
-	"_": Ignored, "key": Key, "subkey": Subkey, "value": Value, "into": Into, "loader": Loader,
-	"pairs": Pairs, "command": Command, "built": Built,
+	"_": Ignored, "store": Store, "key": Key, "keys": Keys, "subkey": Subkey, "value": Value, "into": Into, "loader": Loader,
+	"pairs": Pairs, "fields": Fields, "members": Members, "command": Command, "built": Built,
 }
 
 // An Argument gives the role of one argument, or of one of its fields.

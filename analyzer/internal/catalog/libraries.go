@@ -34,18 +34,35 @@ const (
 
 // redisCommands serve every Redis client; each row's arguments start at the key.
 var redisCommands = []row{
-	{get, 0, "Get GetEx MGet HGetAll HMGet SMembers SIsMember Exists JSONGet", "key"},
+	{get, 0, "Get GetEx HGetAll HMGet HVals SMembers SIsMember JSONGet", "key"},
+	{get, 0, "MGet Exists", "keys"},
 	{get, 0, "HGet HExists", "key subkey"},
 	{get, consumes, "GetDel", "key"},
-	{set, 0, "Set SetEx SetEX SetXX SetArgs GetSet HSet HMSet SAdd", "key value"},
+	{set, 0, "Set SetEx SetEX SetXX SetArgs GetSet", "key value"},
+	{set, 0, "HSet HMSet", "key fields"},
+	{set, 0, "SAdd", "key members"},
 	{set, 0, "JSONSet", "key _ value"},
 	{set, ifAbsent, "SetNX", "key value"},
 	{set, ifAbsent, "HSetNX", "key subkey value"},
 	{set, 0, "MSet", "pairs"},
-	{evict, 0, "Del Unlink HDel SRem JSONDel", "key"},
+	{set, ifAbsent, "MSetNX", "pairs"},
+	{evict, 0, "Del Unlink", "keys"},
+	{evict, 0, "HDel SRem JSONDel", "key"},
 	{flush, 0, "FlushDB FlushDBAsync FlushAll FlushAllAsync", ""},
 	{count, 0, "Incr IncrBy IncrByFloat Decr DecrBy HIncrBy HIncrByFloat ZIncrBy PFAdd", "key"},
 	{queue, 0, "LPush RPush LPop RPop Publish", "key"},
+}
+
+// wireCommands are those whose arguments on the wire are not in the order of go-redis's.
+var wireCommands = []row{{set, 0, "SetEx PSetEx", "key _ value"}}
+
+// rueidisHelpers are the functions that rueidis and its fork valkey-go have for several keys at once.
+var rueidisHelpers = []row{
+	{get, 0, "MGet JsonMGet", "store _ key"},
+	{get, 0, "MGetCache JsonMGetCache", "store _ _ key"},
+	{set, 0, "MSet", "store _ pairs"},
+	{set, ifAbsent, "MSetNX", "store _ pairs"},
+	{evict, 0, "MDel MUnlink", "store _ key"},
 }
 
 func afterContext(rows []row) []row {
@@ -56,6 +73,11 @@ func afterContext(rows []row) []row {
 	return rows
 }
 
+func forEachNumber(method string) string {
+	const types = " Float Float32 Float64 Int Int8 Int16 Int32 Int64 Uint Uint8 Uint16 Uint32 Uint64 Uintptr"
+	return " " + method + strings.ReplaceAll(types, " ", " "+method)
+}
+
 var libraries = []library{
 	{
 		name: "go-redis", packages: "github.com/redis/go-redis github.com/go-redis/redis", flags: remote,
@@ -64,7 +86,7 @@ var libraries = []library{
 	},
 	{
 		name: "go-redis", packages: "github.com/redis/go-redis github.com/go-redis/redis", flags: remote,
-		types: "Client ClusterClient Ring UniversalClient Pipeline Pipeliner",
+		types: "cmdable Client ClusterClient Ring UniversalClient Pipeline Pipeliner AutoPipeliner MultiDBClient",
 		rows:  []row{{get, 0, "Do", "_ command"}},
 	},
 	{
@@ -80,16 +102,22 @@ var libraries = []library{
 	},
 	{
 		name: "rueidis", packages: "github.com/redis/rueidis", types: "Client CoreClient CommandClient DedicatedClient", flags: remote,
-		rows: []row{{get, 0, "Do DoCache DoMulti", "_ built"}},
+		rows: []row{{get, 0, "Do DoCache DoMulti DoMultiCache", "_ built"}},
 	},
+	{name: "rueidis", packages: "github.com/redis/rueidis", types: "-", flags: remote, rows: rueidisHelpers},
 	{
 		name: "valkey-go", packages: "github.com/valkey-io/valkey-go", types: "Client CoreClient CommandClient DedicatedClient", flags: remote,
-		rows: []row{{get, 0, "Do DoCache DoMulti", "_ built"}},
+		rows: []row{{get, 0, "Do DoCache DoMulti DoMultiCache", "_ built"}},
 	},
+	{name: "valkey-go", packages: "github.com/valkey-io/valkey-go", types: "-", flags: remote, rows: rueidisHelpers},
 	{
 		name: "redigo", packages: "github.com/gomodule/redigo/redis github.com/garyburd/redigo/redis", flags: remote,
-		types: "Conn",
-		rows:  []row{{get, 0, "Do Send", "command"}},
+		types: "Conn ConnWithContext ConnWithTimeout",
+		rows:  []row{{get, 0, "Do Send", "command"}, {get, 0, "DoContext DoWithTimeout", "_ command"}},
+	},
+	{
+		name: "redigo", packages: "github.com/gomodule/redigo/redis github.com/garyburd/redigo/redis", types: "-", flags: remote,
+		rows: []row{{get, 0, "DoContext DoWithTimeout", "store _ command"}},
 	},
 	{
 		name: "gomemcache", packages: "github.com/bradfitz/gomemcache/memcache", types: "Client", flags: remote,
@@ -122,7 +150,7 @@ var libraries = []library{
 			{set, ifAbsent, "Add", "key value"},
 			{evict, 0, "Delete", "key"},
 			{flush, 0, "Flush", ""},
-			{count, 0, "Increment IncrementInt IncrementInt64 IncrementUint64 Decrement DecrementInt DecrementInt64", "key"},
+			{count, 0, forEachNumber("Increment") + forEachNumber("Decrement"), "key"},
 		},
 	},
 	{
@@ -146,11 +174,11 @@ var libraries = []library{
 		rows: []row{{get, 0, "Get Has", "key"}, {set, 0, "Set", "key value"}, {evict, 0, "Delete", "key"}, {flush, 0, "Clear", ""}},
 	},
 	{
-		name: "theine", packages: "github.com/Yiling-J/theine-go", types: "Cache",
+		name: "theine", packages: "github.com/Yiling-J/theine-go", types: "Cache HybridCache",
 		rows: []row{{get, 0, "Get", "key"}, {set, 0, "Set SetWithTTL", "key value"}, {evict, 0, "Delete", "key"}},
 	},
 	{
-		name: "theine", packages: "github.com/Yiling-J/theine-go", types: "LoadingCache",
+		name: "theine", packages: "github.com/Yiling-J/theine-go", types: "LoadingCache HybridLoadingCache",
 		rows: []row{{get, model.Loads, "Get", "_ key"}, {set, 0, "Set SetWithTTL", "key value"}, {evict, 0, "Delete", "key"}},
 	},
 	{
@@ -172,7 +200,7 @@ var libraries = []library{
 	{
 		name: "freecache", packages: "github.com/coocood/freecache", types: "Cache", flags: model.Serialises,
 		rows: []row{
-			{get, 0, "Get GetInt Peek GetWithExpiration GetWithBuf", "key"},
+			{get, 0, "Get GetInt MultiGet Peek GetWithExpiration GetIntWithExpiration PeekWithExpiration GetWithBuf GetWithExpirationAndBuf", "key"},
 			{get, 0, "GetOrSet", "key value"},
 			{set, 0, "Set SetInt SetAndGet", "key value"},
 			{evict, 0, "Del DelInt", "key"},
@@ -203,12 +231,13 @@ var libraries = []library{
 			{get, 0, "Get GetMany", "key"},
 			{get, 0, "GetOrFetch Passthrough", "_ key loader"},
 			{set, 0, "Set", "key value"},
+			{set, 0, "SetMany", "pairs"},
 			{evict, 0, "Delete", "key"},
 		},
 	},
 	{
 		name: "sturdyc", packages: "github.com/viccon/sturdyc github.com/creativecreature/sturdyc", types: "-",
-		rows: []row{{get, 0, "GetOrFetch Passthrough", "_ _ key loader"}},
+		rows: []row{{get, 0, "GetOrFetch Passthrough", "_ store key loader"}},
 	},
 	{
 		name: "singleflight", packages: "golang.org/x/sync/singleflight github.com/golang/groupcache/singleflight", types: "Group",
@@ -226,6 +255,14 @@ var libraries = []library{
 		},
 	},
 }
+
+// The names of what libraries offer around their store calls.
+var (
+	// ArgumentWrappers return their first argument in the form that a store call takes.
+	ArgumentWrappers = words("BinaryString CT StringSink ByteViewSink ProtoSink AllocatingByteSliceSink TruncatingByteSliceSink")
+	// ReplyDetails are the methods of a reply or an item that tell about the entry, and do not give its value.
+	ReplyDetails = words("Key TTL Cost ExpiresAt RefreshableAt Version IsExpired HasExpired IsCacheHit CacheTTL CachePTTL CachePXAT Name FullName Args")
+)
 
 // RuntimePackage is the import path of cachevet's own cache.
 const RuntimePackage = "github.com/cachevet/cachevet/cache"
@@ -264,11 +301,9 @@ func IsCommandBuilder(path string) bool {
 
 // RedisCommand returns what a command, in any letter case, does; its arguments start at the key.
 func RedisCommand(client *StoreCall, command string) *StoreCall {
-	for _, r := range redisCommands {
+	command = strings.ReplaceAll(command, ".", "") // as in JSON.GET
+	for _, r := range slices.Concat(wireCommands, redisCommands) {
 		if slices.ContainsFunc(strings.Fields(r.methods), func(method string) bool { return strings.EqualFold(method, command) }) {
-			if strings.EqualFold(command, "setex") { // on the wire, its expiry comes before its value
-				r.arguments = "key _ value"
-			}
 			return &StoreCall{Library: client.Library, Action: r.action, Flags: client.Flags | r.flags, Arguments: parseArguments(r.arguments)}
 		}
 	}

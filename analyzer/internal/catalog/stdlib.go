@@ -44,7 +44,7 @@ const (
 	Assign     // sets it, a name, to the next argument in the header or query that is argument 0
 	Unassign
 	Part     // returns the part Path of argument 0, under it if it is an argument
-	Reorder  // writes to the elements of it
+	Reorder  // writes to the elements of it, and returns it
 	Box      // returns a list element whose Value is it
 	LockHeld // takes an exclusive lock
 	Inert    // does nothing that matters
@@ -67,7 +67,7 @@ var intrinsicRows = []struct {
 }{
 	{"strings bytes", "ToLower ToUpper TrimSpace Trim TrimLeft TrimRight TrimPrefix TrimSuffix Clone", Intrinsic{Behaviour: Same}},
 	{"path path/filepath", "Clean ToSlash", Intrinsic{Behaviour: Same}},
-	{"slices maps", "Values Sorted Collect Compact", Intrinsic{Behaviour: Same}},
+	{"slices maps", "Values Sorted Collect", Intrinsic{Behaviour: Same}},
 	{"io", "ReadAll NopCloser LimitReader", Intrinsic{Behaviour: Same}},
 	{"bufio compress/gzip compress/zlib", "NewReader NewWriter", Intrinsic{Behaviour: Same}},
 	{"strings bytes", "NewReader", Intrinsic{Behaviour: Same}},
@@ -157,7 +157,7 @@ var intrinsicRows = []struct {
 	{"github.com/gin-gonic/gin", "Context.GetHeader", Intrinsic{Behaviour: Part, At: 1, Text: "Request.Header"}},
 	{"github.com/labstack/echo", "Context.Request", Intrinsic{Behaviour: Part, Text: "Request"}},
 
-	{"sort slices", "Sort Stable Slice SliceStable Strings Ints SortFunc SortStableFunc Reverse", Intrinsic{Behaviour: Reorder}},
+	{"sort slices", "Sort Stable Slice SliceStable Strings Ints SortFunc SortStableFunc Reverse Delete DeleteFunc Compact CompactFunc", Intrinsic{Behaviour: Reorder}},
 	{"maps", "Copy DeleteFunc", Intrinsic{Behaviour: Reorder}},
 	{"container/list", "List.PushFront List.PushBack", Intrinsic{Behaviour: Box, At: 1}},
 	{"sync", "Mutex.Lock RWMutex.Lock", Intrinsic{Behaviour: LockHeld}},

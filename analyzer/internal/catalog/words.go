@@ -167,7 +167,9 @@ var (
 
 // Verbs, by the first word of a method's name.
 var (
-	ReadVerbs   = words("get load fetch find read lookup peek query scan select decode unmarshal bind parse first take last count list")
+	ReadVerbs = words("get load fetch find read lookup peek query scan select decode unmarshal bind parse first take last count list")
+	// QueryWords name reads whose arguments are conditions, never destinations.
+	QueryWords  = words("query")
 	CreateVerbs = words("create insert add")
 	UpdateVerbs = words("update updates save upsert delete remove patch modify rename replace edit put")
 	// TransactionWords name functions that run their callback in a transaction.

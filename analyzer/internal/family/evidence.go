@@ -15,6 +15,7 @@ type Evidence uint32
 const (
 	Fills         Evidence = 1 << iota // a miss computes a value, stores it, and a later hit serves it
 	Sourced                            // a value from a source is stored
+	Introspects                        // a stored value is what a source said of the credential in its key
 	Memoises                           // a miss computes the value from the key's inputs alone
 	Negative                           // a mark is stored because the source had nothing
 	Served                             // a hit's content reaches a reader
@@ -69,7 +70,7 @@ func (p *Package) describe(site *Site, around []*Site) {
 	e.note(KeyedByID, slices.ContainsFunc(shape.All(), func(part model.Part) bool {
 		return part.Kind == model.HolePart && part.Value.Bare().Marked(model.Identity) && !part.Value.Bare().Marked(model.KeyLike)
 	}))
-	e.note(StateName, catalog.StateWords.In(p.Words.Words(site.Key)) || catalog.StateWords.In(p.Words.Words(storeField(site.Store))) ||
+	e.note(StateName, catalog.StateWords.In(p.Words.Words(site.Key)) || catalog.StateWords.In(p.Words.Words(model.WithoutPackage(site.Store))) ||
 		op.Defines() && catalog.StateWords.In(p.Words.Words(site.Func.Name)))
 	e.note(Discriminated, len(shape) > 1 && shape[0].Kind == model.HolePart && namesItsOwner(shape[0].Value))
 	e.note(VersionInKey, hasVersion(op.Key, shape))
@@ -89,16 +90,6 @@ func namesItsOwner(v *model.Value) bool {
 
 func isRandom(v *model.Value) bool {
 	return v.Holds(model.HasRandom) && !v.Holds(model.HasSource|model.HasHit)
-}
-
-// storeField drops the package from a store's name.
-func storeField(store string) string {
-	for i := range len(store) {
-		if store[i] == '.' {
-			return store[i+1:]
-		}
-	}
-	return store
 }
 
 func hasVersion(key *model.Value, shape model.Shape) bool {
@@ -121,7 +112,7 @@ func (p *Package) describeGet(site *Site, around []*Site) {
 	op := site.Op
 	for _, t := range op.ReadAs {
 		if !t.Has(model.Generic) {
-			site.Types = append(site.Types, model.Type{Name: t.Name, Class: t.Class})
+			site.Types = append(site.Types, outline(t))
 		}
 		site.Evidence.note(HoldsLive, t.Has(model.Live))
 	}
@@ -132,6 +123,11 @@ func (p *Package) describeGet(site *Site, around []*Site) {
 		onMiss := model.Assume(results[len(results)-1], model.FoundAt(op.Site), false)
 		site.Evidence.note(MissIsError, site.Func.ReturnsError && !slices.ContainsFunc(onMiss.Alternatives(), maySucceed))
 	}
+}
+
+// outline is what tells one stored type from another.
+func outline(t *model.Type) model.Type {
+	return model.Type{Name: t.Name, Class: t.Class, Traits: t.Traits & (model.BoxedPointer | model.BoxedValue)}
 }
 
 func maySucceed(err *model.Value) bool {
@@ -146,13 +142,18 @@ func (p *Package) describeSet(site *Site) {
 		site.Loader = loaderName(payload, op.Site, origins)
 	}
 	if payload.Type.Concrete() && !payload.Type.Has(model.Envelope|model.Generic) && !op.Has(model.Flight) && !payload.IsConstant() && (payload.Type.Class != model.Text || !op.Has(model.Serialises)) {
-		site.Types = []model.Type{{Name: payload.Type.Name, Class: payload.Type.Class}}
+		site.Types = []model.Type{outline(payload.Type)}
 	}
 	isMark := len(origins) == 0 && !payload.Holds(model.HasParam|model.HasContext|model.HasRandom|model.HasHit|model.HasUnknown) &&
 		(payload.Type.Class != model.Struct || payload.Kind == model.Nil) && payload.Root().Kind != model.Global
 	fromHit := op.Modifies()
 	e.note(Sourced, len(origins) > 0 && !fromHit)
 	e.note(FromHit, fromHit)
+	e.note(Introspects, !fromHit && slices.ContainsFunc(payload.Origins(op.Site), func(origin *model.Value) bool {
+		return origin.Kind == model.Source && slices.ContainsFunc(model.Inputs(op.Key), func(part *model.Value) bool {
+			return part.Marked(model.Credential) && slices.ContainsFunc(origin.Args, part.Is)
+		})
+	}))
 	e.note(HoldsData, !isMark)
 	e.note(HoldsRecord, payload.Type.Class == model.Struct || payload.Type.Class == model.Slice || payload.Type.Class == model.Map)
 	e.note(HoldsLive, payload.Type.Has(model.Live) || payload.Type.Has(model.Handle) && (payload.Type.Class == model.Interface || payload.Type.Has(model.Locked)) || payload.Type.Class == model.Func)
@@ -222,7 +223,7 @@ func loaderName(payload *model.Value, site uint64, origins []*model.Value) strin
 		origins = own
 	}
 	if origins[0].Kind == model.Hit {
-		return storeField(model.StoreName(origins[0].Args[0].Bare()))
+		return model.WithoutPackage(model.StoreName(origins[0].Args[0].Bare()))
 	}
 	return origins[0].Text
 }
@@ -261,7 +262,7 @@ func (f *Family) classify(storeIsCache bool) string {
 		return "login state or a one-time code: it is random"
 	case f.Has(model.Set) && !e.Has(HoldsData), f.Has(model.Get) && !e.Has(Served|HoldsData):
 		return "a marker: only its presence is read"
-	case e.Has(StateName):
+	case e.Has(StateName) && !e.Has(Introspects):
 		return "login state, a code or a status: nothing fills it on a miss"
 	case e.Has(MissIsError|FromHit) && !e.Has(Sourced), !all(func(e *Entry) bool { return e.Flags&model.Consumes == 0 }):
 		return "the system of record: a miss is final"

@@ -219,7 +219,7 @@ func Distinct(entries []Entry) []Entry {
 		return cmp.Or(
 			cmp.Compare(a.Package, b.Package), cmp.Compare(a.Store, b.Store), cmp.Compare(a.Exact, b.Exact), cmp.Compare(a.Pattern, b.Pattern),
 			cmp.Compare(a.Action, b.Action), cmp.Compare(a.Flags, b.Flags), cmp.Compare(a.Evidence, b.Evidence), cmp.Compare(a.Loader, b.Loader),
-			slices.CompareFunc(a.Types, b.Types, func(x, y model.Type) int { return cmp.Compare(x.Name, y.Name) }), slices.Compare(a.Partners, b.Partners),
+			slices.CompareFunc(a.Types, b.Types, func(x, y model.Type) int { return cmp.Or(cmp.Compare(x.Name, y.Name), cmp.Compare(x.Traits, y.Traits)) }), slices.Compare(a.Partners, b.Partners),
 		)
 	}
 	slices.SortStableFunc(entries, compare)

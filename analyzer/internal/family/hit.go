@@ -60,7 +60,7 @@ func isCurrent(atom *model.Value, truth bool, site uint64) bool {
 		})
 	}
 	cached, current := atom.Args[0], atom.Args[1]
-	cachedFirst := cached.Mentions(site)
+	cachedFirst := cached.Mentions(site) && (!current.Mentions(site) || len(cached.Origins(site)) == 0)
 	if !cachedFirst {
 		cached, current = current, cached
 	}

@@ -62,7 +62,7 @@ func (s *Site) isListed() bool {
 		return len(s.Callers) == 0 && !s.Func.Forwards && !s.Op.Has(model.Unnamed)
 	}
 	refined := len(s.Callers) > 0 && !slices.ContainsFunc(s.Callers, func(caller *Site) bool { return caller.Family == s.Family })
-	return s.Family.NotCache != PlainMap && !refined && !(s.Op.Has(model.Supplied) && s.Func.Forwards)
+	return s.Family.NotCache != PlainMap && !refined && (!s.Op.Has(model.Supplied) || !s.Func.Forwards)
 }
 
 func (p *Package) row(site *Site, fset *token.FileSet) report.Family {

@@ -210,7 +210,7 @@ func isWrite(op *model.Op) bool { return op.Action == model.Create || op.Action 
 func (f *frame) nameResults(in *invocation, results *model.Value) *model.Value {
 	first := result(results, 0)
 	named := first
-	if marks := f.words.Marks(in.Name) & (model.Scope | model.Freshness | model.Checksum); marks != 0 && isAtom(first) && first.Kind != model.Hit {
+	if marks := f.words.Marks(in.Name) & (model.Scope | model.Freshness | model.Checksum | model.Visibility); marks != 0 && isAtom(first) && first.Kind != model.Hit {
 		named = first.Named(first.Label, marks)
 	}
 	if marks := f.declared(in.object); marks != 0 {
@@ -257,8 +257,9 @@ func (f *frame) closure(fn *ssa.Function, bindings []*model.Value) *model.Value 
 func (f *frame) callValue(function *model.Value, args []*model.Value, results []*model.Type) *model.Value {
 	switch root := function.Root(); {
 	case function.Kind == model.Closure:
-		args = append(args[:len(args):len(args)], make([]*model.Value, max(0, function.Index-len(args)))...)
-		return f.apply(function.Func, append(args[:function.Index:function.Index], function.Args...))
+		params := make([]*model.Value, function.Index) // nil where a library passes something of its own
+		copy(params, args)
+		return f.apply(function.Func, slices.Concat(params, function.Args))
 	case function.Kind == model.If && len(function.Alternatives()) <= maxAliases:
 		var then, els *model.Value
 		cond := function.Args[0]
@@ -307,7 +308,7 @@ func (f *frame) callLater(function *model.Value, args []*model.Value, results []
 	}
 	f.emit(model.Op{Action: model.Callback, Value: pending(0, nil)})
 	for i, arg := range args {
-		if arg.Kind == model.Object && arg.Type.Class == model.Struct || f.isOutParameter(arg) {
+		if arg.Kind == model.Object && arg.Type.Class == model.Struct || arg.Type.Class == model.Any && f.isOutParameter(arg) || arg.Kind != model.Param && f.isOutParameter(arg) {
 			f.store(arg, pending(-1-i, arg.Type)) // what the call leaves in that argument
 		}
 	}

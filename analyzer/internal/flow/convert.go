@@ -13,7 +13,7 @@ import (
 func (f *frame) convert(v ssa.Value) *model.Value {
 	switch v := v.(type) {
 	case *ssa.MakeInterface:
-		return withType(f.value(v.X), f.typeOf(v.X.Type()))
+		return withType(f.value(v.X), f.boxed(v.X.Type()))
 	case *ssa.ChangeType:
 		return withType(f.value(v.X), f.typeOf(v.Type()))
 	case *ssa.ChangeInterface:
@@ -34,6 +34,9 @@ func withType(v *model.Value, t *model.Type) *model.Value {
 	if !t.Concrete() && t.Class != model.Func || v.Kind == model.Void {
 		return v
 	}
+	if v.Kind == model.If && t.Has(model.BoxedPointer|model.BoxedValue) {
+		return v.WithArgs(v.Args[0], withType(v.Args[1], t), withType(v.Args[2], t)).Typed(t)
+	}
 	return v.Typed(t)
 }
 
@@ -53,7 +56,7 @@ func (f *frame) convertBasic(x *model.Value, to types.Type) *model.Value {
 
 func (f *frame) assert(v *ssa.TypeAssert) *model.Value {
 	x := f.value(v.X)
-	asserted := f.reveal(x, f.typeOf(v.AssertedType))
+	asserted := f.reveal(x, f.boxed(v.AssertedType))
 	if !v.CommaOk {
 		return asserted
 	}
@@ -108,7 +111,7 @@ func (f *frame) noteReadAs(v *model.Value, t *model.Type) {
 	case v.Kind == model.Hit:
 		for _, op := range slices.Backward(f.ops) {
 			if op.Action == model.Get && op.Site == v.Site && !slices.Contains(op.ReadAs, t) {
-				op.ReadAs = append(op.ReadAs[:len(op.ReadAs):len(op.ReadAs)], t)
+				op.ReadAs = append(slices.Clip(op.ReadAs), t)
 			}
 		}
 	}

@@ -19,6 +19,7 @@ type describer struct {
 	shortLived map[*types.TypeName]bool
 
 	described map[types.Type]*model.Type
+	boxes     map[boxKey]*model.Type
 	goTypes   map[*model.Type]types.Type
 	fields    map[fieldKey]*model.Value
 }
@@ -32,7 +33,7 @@ func newDescriber(in Input, maps map[types.Object]mapUse, shortLived map[*types.
 	return describer{
 		pkg: in.Package, words: in.Words, declared: in.Declared, maps: maps, shortLived: shortLived,
 		described: map[types.Type]*model.Type{}, goTypes: map[*model.Type]types.Type{},
-		fields: map[fieldKey]*model.Value{},
+		boxes: map[boxKey]*model.Type{}, fields: map[fieldKey]*model.Value{},
 	}
 }
 
@@ -75,12 +76,38 @@ func (d *describer) typeOf(t types.Type) *model.Type {
 	return described
 }
 
+// boxed is typeOf for the dynamic type of an interface.
+func (d *describer) boxed(t types.Type) *model.Type {
+	plain, trait := d.typeOf(t), model.BoxedValue
+	if plain.Class != model.Struct {
+		return plain
+	}
+	if _, isPointer := t.Underlying().(*types.Pointer); isPointer {
+		trait = model.BoxedPointer
+	}
+	key := boxKey{plain, trait}
+	if d.boxes[key] == nil {
+		box := *plain
+		box.Traits |= trait
+		d.boxes[key], d.goTypes[&box] = &box, d.goTypes[plain]
+	}
+	return d.boxes[key]
+}
+
+type boxKey struct {
+	plain *model.Type
+	trait model.Traits
+}
+
 func (d *describer) describe(t types.Type) *model.Type {
 	described := &model.Type{Class: classOf(t)}
 	if _, isLiteral := t.(*types.Struct); isLiteral {
 		described.Name = "struct"
 	} else if described.Class != model.Func {
 		described.Name = types.TypeString(t, (*types.Package).Name)
+	}
+	if isTypeParameter(t) {
+		described.Traits = model.Generic
 	}
 	if slice, ok := t.Underlying().(*types.Slice); ok {
 		if described.Elem = classOf(deref(slice.Elem())); isTypeParameter(deref(slice.Elem())) {
@@ -178,6 +205,7 @@ func (d *describer) traits(named *types.Named) model.Traits {
 		model.Request:         catalog.RequestWords.Ends(words) || catalog.ReadVerbs.Starts(words) || web || name == "url.URL",
 		model.Event:           catalog.EventWords.Ends(words),
 		model.View:            catalog.ViewWords.In(words),
+		model.OwnJSON:         hasMethod(named, "MarshalJSON"),
 		model.Library:         catalog.IsLibrary(path),
 		model.ShortLived:      d.shortLived[object],
 		model.Headers:         name == "http.Header",
@@ -203,6 +231,15 @@ func (d *describer) hasStoreMethods(named *types.Named) bool {
 		}
 	}
 	return gets && sets
+}
+
+func hasMethod(named *types.Named, name string) bool {
+	for method := range methodsOf(named) {
+		if method.Name() == name {
+			return true
+		}
+	}
+	return false
 }
 
 func methodsOf(named *types.Named) iter.Seq[*types.Func] {
@@ -273,11 +310,14 @@ func (d *describer) secrets(t types.Type, path []string, hidden model.Marks) []m
 	if fields == nil || len(path) == maxSecretDepth || isInfrastructure(t, d.words) {
 		return nil
 	}
+	if named := namedOf(t); named != nil && hasMethod(named, "MarshalJSON") {
+		hidden |= model.NoJSON
+	}
 	var secrets []model.SecretField
 	for i := range fields.NumFields() {
 		field := fields.Field(i)
 		marks := d.secretMarks(owner, fields, i)
-		inner, codecs := append(path[:len(path):len(path)], field.Name()), hidden|marks&(model.Unexported|model.NoJSON|model.NoMsgpack)
+		inner, codecs := slices.Concat(path, []string{field.Name()}), hidden|marks&(model.Unexported|model.NoJSON|model.NoMsgpack)
 		if marks&model.Secret != 0 {
 			secrets = append(secrets, model.SecretField{Path: inner, Name: model.ShortName(owner) + "." + field.Name(), Marks: marks&model.Secret | codecs})
 			continue

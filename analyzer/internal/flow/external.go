@@ -145,12 +145,14 @@ func (f *frame) runCallback(in *invocation, function *model.Value) *model.Value 
 	return results
 }
 
-// isOutParameter reports whether a pointer is handed over to be filled: fresh memory, or the caller's own
-// untyped destination.
+// isOutParameter reports whether a pointer may be handed over to be filled: fresh memory, or a destination
+// of the caller's own.
 func (f *frame) isOutParameter(arg *model.Value) bool {
-	root := arg.Root()
-	return root.Kind == model.Object && f.snapshot(arg).Kind == model.Nil ||
-		arg.Kind == model.Param && arg.Type.Class == model.Any
+	if arg.Kind != model.Param {
+		return arg.Root().Kind == model.Object && f.snapshot(arg).Kind == model.Nil
+	}
+	isUntyped := arg.Type.Class == model.Any && !arg.Type.Has(model.Generic)
+	return !arg.Marked(model.KeyLike|model.Identity|model.Receiver) && (isUntyped || arg.Marked(model.Pointer) && !arg.Type.Has(model.Request|model.Handle))
 }
 
 // fillUntouched fills the destinations that a function is given and is not seen to write, as when
@@ -162,7 +164,7 @@ func (f *frame) fillUntouched(in *invocation, summary *model.Summary) {
 		return
 	}
 	for i, arg := range in.operands() {
-		for _, target := range f.outParameters(arg, named) {
+		for _, target := range f.outParameters(in, arg) {
 			if target.Kind == model.Param && f.cells[cellKey(target)] == nil || f.snapshot(target).Kind == model.Nil {
 				args := append(model.Inputs(f.snapshots(in.operands())...), summary.Contexts...)
 				f.fillWith(target, model.Value{Kind: model.Source, Text: in.display, Index: -1 - i, Args: args})
@@ -173,9 +175,9 @@ func (f *frame) fillUntouched(in *invocation, summary *model.Summary) {
 
 // writeThrough does what a call may do to the memory that its arguments point to.
 func (f *frame) writeThrough(in *invocation, call model.Value) {
-	if named := catalog.ReadVerbs.In(in.words); named || catalog.WriteVerb(in.words) == 0 {
+	if catalog.ReadVerbs.In(in.words) || catalog.WriteVerb(in.words) == 0 {
 		for i, arg := range in.operands() {
-			for _, target := range f.outParameters(arg, named) {
+			for _, target := range f.outParameters(in, arg) {
 				call.Index = -1 - i
 				f.fillWith(target, call)
 			}
@@ -205,26 +207,33 @@ func (f *frame) fillWith(target *model.Value, call model.Value) {
 	f.store(target, model.Select(model.New(call), target))
 }
 
-func (f *frame) outParameters(arg *model.Value, named bool) []*model.Value {
-	if arg.Type.Class == model.Array && arg.Kind == model.Object { // the list of a variadic call
-		items, _ := model.Listed(f.load(arg))
-		return slices.DeleteFunc(slices.Clone(items), func(item *model.Value) bool {
-			return !named || item.Kind != model.Addr && item.Kind != model.Object
-		})
+// outParameters returns the destinations within one argument of a call.
+func (f *frame) outParameters(in *invocation, arg *model.Value) []*model.Value {
+	reads := catalog.ReadVerbs.In(in.words)
+	// A call that returns what it read takes its other arguments as conditions.
+	fillsArguments := reads && (len(in.results) == 0 || in.results[0].Class == model.ErrorClass || in.results[0].Class == model.Bool || in.results[0].Has(model.Handle) && !catalog.QueryWords.In(in.words))
+	var candidates []*model.Value
+	var isDestination func(*model.Value) bool
+	switch {
+	case arg.Type.Class == model.Array && arg.Kind == model.Object: // the list of a variadic call
+		candidates, _ = model.Listed(f.load(arg))
+		isDestination = func(item *model.Value) bool {
+			return fillsArguments && (item.Kind == model.Addr || item.Kind == model.Object || f.isOutParameter(item))
+		}
+	case arg.Kind == model.Closure: // it may hand a variable of ours on, to be filled
+		candidates = arg.Args
+		isDestination = func(variable *model.Value) bool {
+			return variable.Kind == model.Object && variable.Type.Class == model.Struct && f.load(variable).Kind == model.Nil
+		}
+	case arg.Kind == model.Param:
+		candidates, isDestination = []*model.Value{arg}, func(*model.Value) bool { return fillsArguments && f.isOutParameter(arg) }
+	default: // an ORM reads its condition from the very struct that it fills
+		candidates = []*model.Value{arg}
+		isDestination = func(*model.Value) bool {
+			return f.isOutParameter(arg) || fillsArguments && arg.Root().Kind == model.Object && arg.Type.Class == model.Struct && !arg.Type.Has(model.Request)
+		}
 	}
-	if arg.Kind == model.Closure { // it may hand a variable of ours on, to be filled
-		return slices.DeleteFunc(slices.Clone(arg.Args), func(variable *model.Value) bool {
-			return variable.Kind != model.Object || variable.Type.Class != model.Struct || f.load(variable).Kind != model.Nil
-		})
-	}
-	if arg.Kind == model.Param && arg.Type.Class == model.Any && !named {
-		return nil
-	}
-	// An ORM reads the condition from the very struct that it fills.
-	if f.isOutParameter(arg) || named && arg.Root().Kind == model.Object && arg.Type.Class == model.Struct && !arg.Type.Has(model.Request) {
-		return []*model.Value{arg}
-	}
-	return nil
+	return slices.DeleteFunc(slices.Clone(candidates), func(v *model.Value) bool { return !isDestination(v) })
 }
 
 // noteWrite records a call that changes the source, begins a transaction or commits one.

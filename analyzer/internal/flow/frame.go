@@ -94,6 +94,9 @@ func (f *frame) parameter(index int, name string, goType types.Type, marks model
 	} else if t.Class == model.Map && t.Has(model.Wrapper|model.NamesCache) {
 		marks |= model.MapStore
 	}
+	if _, isPointer := goType.Underlying().(*types.Pointer); isPointer && marks&model.Captured == 0 {
+		marks |= model.Pointer
+	}
 	if t.Has(model.NamesCache) {
 		marks |= model.CacheNamed
 	}

@@ -128,6 +128,9 @@ func (f *frame) value(v ssa.Value) *model.Value {
 }
 
 func (f *frame) constant(c *ssa.Const) *model.Value {
+	if _, isStruct := c.Type().Underlying().(*types.Struct); isStruct {
+		return model.Zero.Typed(f.typeOf(c.Type()))
+	}
 	if c.Value == nil {
 		return model.Zero
 	}
@@ -259,7 +262,7 @@ func (f *frame) slice(v *ssa.Slice) *model.Value {
 	}
 	high := -1
 	if v.High != nil {
-		high = constantIndex(f.value(v.High))
+		high = upperBound(f.value(v.High))
 	}
 	whole := f.contents(x)
 	switch {
@@ -273,6 +276,14 @@ func (f *frame) slice(v *ssa.Slice) *model.Value {
 		return cut(whole, high, t)
 	}
 	return f.derive("slice", t, whole)
+}
+
+// upperBound returns the constant in "n" or "min(length, n)", or -1.
+func upperBound(v *model.Value) int {
+	if v.Kind == model.Call && v.Text == "min" && len(v.Args) == 2 {
+		return max(constantIndex(v.Args[0]), constantIndex(v.Args[1]))
+	}
+	return constantIndex(v)
 }
 
 func cut(v *model.Value, bytes int, t *model.Type) *model.Value {

@@ -203,6 +203,7 @@ func (f *frame) otherIntrinsic(in *invocation) *model.Value {
 		return f.part(in, in.intrinsic.Text)
 	case catalog.Reorder:
 		f.update(in.it(), func(old *model.Value) *model.Value { return model.Append(old.Type, old) })
+		return in.it()
 	case catalog.Box:
 		return model.Replace(model.Zero, &model.Value{Text: "Value", Marks: model.Untyped, Owner: in.results[0]}, in.it())
 	case catalog.LockHeld:

@@ -216,8 +216,8 @@ func (f *frame) freeze(v *model.Value, keepPointers bool, depth int) *model.Valu
 		if keepPointers {
 			return model.Bound(v.WithArgs(content))
 		}
-		if !content.Type.Concrete() && v.Type.Concrete() {
-			return content.Typed(v.Type)
+		if !content.Type.Concrete() && v.Type.Concrete() || v.Type.Has(model.BoxedPointer) {
+			return withType(content, v.Type)
 		}
 		return content
 	case model.Addr, model.ElemAddr:

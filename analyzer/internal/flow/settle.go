@@ -31,6 +31,9 @@ func (f *frame) settle(summary *model.Summary) *model.Function {
 		})
 		f.pair(summary)
 		for _, op := range f.ops {
+			if op.Action == model.Set && !op.Has(model.Paired) && op.Value.Kind == model.Nil && op.Value.Type.Class != model.Struct {
+				op.Action, op.Value = model.Evict, nil // a deletion, spelled as a store of nil
+			}
 			if op.Action.Keyed() {
 				settleKey(op, function.Forwards)
 			}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"go/types"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/cachevet/cachevet/analyzer/internal/catalog"
@@ -57,15 +58,22 @@ func (f *frame) accesses(call *catalog.StoreCall, store *model.Value, operands [
 		if argument.Role == catalog.Ignored || argument.Position >= len(operands) {
 			continue
 		}
-		v := operands[argument.Position]
+		v, rest := operands[argument.Position], operands[argument.Position:]
 		if argument.Field != "" {
 			v = model.Select(f.contents(v), &model.Value{Text: argument.Field, Marks: f.words.Marks(argument.Field)})
 		}
 		switch argument.Role {
+		case catalog.Store:
+			a.Store, store = place(v), place(v)
 		case catalog.Key:
 			a.Key = f.anyElement(f.snapshot(v))
+		case catalog.Keys:
+			a.Key = model.Nothing
+			for _, key := range slices.Backward(f.spread(rest)) {
+				a.Key = model.Bound(model.Choose(model.Either, f.anyElement(key), a.Key))
+			}
 		case catalog.Subkey:
-			a.Key = model.Concatenate(a.Key, model.Spell(f.snapshot(v), model.Subkey))
+			a.Key = withSubkey(a.Key, f.snapshot(v))
 		case catalog.Value:
 			a.Value = f.snapshot(v)
 		case catalog.Into:
@@ -73,15 +81,18 @@ func (f *frame) accesses(call *catalog.StoreCall, store *model.Value, operands [
 		case catalog.Loader:
 			a.loader = v
 		case catalog.Pairs:
-			items, _ := model.Listed(f.snapshot(v))
-			return f.pairs(a, items)
+			return pairs(a, f.spread(rest))
+		case catalog.Fields:
+			return f.hashFields(a, f.spread(rest))
+		case catalog.Members:
+			a.Value = model.Make(model.List, nil, f.spread(rest)...)
 		case catalog.Command:
-			return f.command(call, store, operands[argument.Position:])
+			return f.command(call, store, f.spread(rest))
 		case catalog.Built:
 			return f.builtCommands(call, store, f.snapshot(v))
 		}
 	}
-	if a.Action.Keyed() && a.Key == nil || a.Action == model.Set && a.Value == nil {
+	if a.Action.Keyed() && (a.Key == nil || a.Key.Kind == model.Void) || a.Action == model.Set && a.Value == nil {
 		return nil
 	}
 	return []access{a}
@@ -96,7 +107,58 @@ func (f *frame) anyElement(keys *model.Value) *model.Value {
 	return model.Index(keys, model.New(model.Value{Kind: model.Counter, Site: f.newSite()}), model.TextType)
 }
 
-func (f *frame) pairs(set access, items []*model.Value) []access {
+// spread returns a call's last arguments one by one, whether it took them singly or in a variadic list.
+// A list whose elements are not known stays whole.
+func (f *frame) spread(operands []*model.Value) []*model.Value {
+	var items []*model.Value
+	for _, operand := range operands {
+		switch list := f.snapshot(operand); {
+		case list.Kind == model.List && list.Type.Class != model.Text:
+			for _, item := range list.Args {
+				if item.Kind == model.Splice {
+					item = item.Args[0]
+				}
+				items = append(items, item)
+			}
+		case list.Kind != model.Nil || len(operands) > 1:
+			items = append(items, list)
+		}
+	}
+	return items
+}
+
+func withSubkey(key, subkey *model.Value) *model.Value {
+	return model.Concatenate(key, model.Spell(subkey, model.Subkey))
+}
+
+// hashFields reads a write to a hash. Constant fields make up one record; any other is a part of the key.
+func (f *frame) hashFields(set access, items []*model.Value) []access {
+	if len(items) == 1 {
+		set.Value = items[0]
+		return []access{set}
+	}
+	var accesses []access
+	record := model.Zero
+	for pair := range slices.Chunk(items, 2) {
+		field, value := pair[0], pair[len(pair)-1]
+		if field.Kind == model.Const {
+			record = model.Bound(model.Replace(record, f.mapEntry(field, value), value))
+			continue
+		}
+		one := set
+		one.Key, one.Value = withSubkey(set.Key, field), value
+		accesses = append(accesses, one)
+	}
+	if record != model.Zero {
+		set.Value = record.Typed(hashType)
+		accesses = append(accesses, set)
+	}
+	return accesses
+}
+
+var hashType = &model.Type{Name: "hash", Class: model.Map}
+
+func pairs(set access, items []*model.Value) []access {
 	var accesses []access
 	for pair := range slices.Chunk(items, 2) {
 		set.Key, set.Value = pair[0], pair[len(pair)-1]
@@ -109,10 +171,8 @@ func (f *frame) pairs(set access, items []*model.Value) []access {
 }
 
 // command reads a call such as Do("SET", key, value).
-func (f *frame) command(client *catalog.StoreCall, store *model.Value, operands []*model.Value) []access {
-	last := len(operands) - 1
-	items, _ := model.Listed(f.snapshot(operands[last]))
-	if items = slices.Concat(operands[:last], items); len(items) == 0 || items[0].Kind != model.Const {
+func (f *frame) command(client *catalog.StoreCall, store *model.Value, items []*model.Value) []access {
+	if len(items) == 0 || items[0].Kind != model.Const {
 		return nil
 	}
 	accesses := f.accesses(catalog.RedisCommand(client, items[0].Text), store, items[1:])
@@ -125,24 +185,21 @@ func (f *frame) command(client *catalog.StoreCall, store *model.Value, operands 
 }
 
 // builtCommands reads commands such as B().Set().Key(key).Value(value).Build(), which libraryHelper records
-// as one entry for each step.
+// as one numbered entry for each step, with the list of its arguments.
 func (f *frame) builtCommands(client *catalog.StoreCall, store, built *model.Value) []access {
 	var accesses []access
 	for _, command := range f.anyElementOf(built).Alternatives() {
 		if command.Kind != model.Record {
 			continue
 		}
-		var operands []*model.Value
-		name := command.Args[1].Text
-		for _, step := range command.Args[2:] {
-			if step.Args[0].Kind != model.Nil {
-				operands = append(operands, step.Args[0])
+		var words []*model.Value
+		for i, step := range command.Args[1:] {
+			if name := strings.TrimRight(step.Text, "0123456789"); i == 0 || name == "Nx" {
+				words = append(words, model.Literal(name))
 			}
+			words = append(words, step.Args[0].Args...)
 		}
-		if command.Entry("Nx") != nil {
-			name += "NX"
-		}
-		accesses = append(accesses, f.accesses(catalog.RedisCommand(client, name), store, operands)...)
+		accesses = append(accesses, f.command(client, store, words)...)
 	}
 	return accesses
 }
@@ -157,28 +214,47 @@ func (f *frame) anyElementOf(v *model.Value) *model.Value {
 // libraryHelper evaluates what a library offers around its store calls: the steps of a command builder, and
 // the accessors of a reply. It returns nil for any other call.
 func (f *frame) libraryHelper(in *invocation) *model.Value {
-	if catalog.IsCommandBuilder(in.Package) && in.isMethod {
-		command, argument := in.args[0], model.Zero
+	if catalog.IsCommandBuilder(in.Package) && in.isMethod && len(in.results) == 1 {
+		command := in.args[0]
 		if command.Kind != model.Record {
 			command = model.Zero
 		}
-		if len(in.args) > 1 {
-			argument = f.snapshot(in.args[len(in.args)-1])
-		}
-		return model.Replace(command, &model.Value{Text: in.Name, Owner: in.results[0]}, argument)
+		step := &model.Value{Text: in.Name + strconv.Itoa(len(command.Args)), Owner: in.results[0]}
+		return model.Replace(command, step, model.Make(model.List, nil, f.spread(in.operands())...))
 	}
 	if !catalog.IsLibrary(in.Package) || len(in.args) == 0 {
 		return nil
 	}
-	reply := in.args[0]
-	if reply.Root().Kind != model.Hit || reply.Type.Concrete() && !reply.Type.Has(model.Handle) {
-		if strings.HasPrefix(in.Name, "Binary") || in.Name == "JSON" {
-			return reply // text for a command
-		}
+	switch first := in.args[0]; {
+	case !in.isMethod && catalog.ArgumentWrappers[in.Name]:
+		return first
+	case !in.isMethod && in.Name == "JSON":
+		return f.encode("json", first)
+	case !slices.ContainsFunc(first.Alternatives(), isReply):
 		return nil
+	case catalog.ReplyDetails[in.Name]:
+		return f.opaque(model.Call, in.display, nil, in.results)
+	}
+	return f.readReply(in.args[0], in)
+}
+
+func isReply(v *model.Value) bool {
+	return v.Root().Kind == model.Hit && (!v.Type.Concrete() || v.Type.Has(model.Handle))
+}
+
+// readReply evaluates an accessor. After a fill, the reply is either the hit or what was loaded in its place.
+func (f *frame) readReply(reply *model.Value, in *invocation) *model.Value {
+	if reply.Kind == model.If {
+		return chooseResults(reply.Args[0], f.readReply(reply.Args[1], in), f.readReply(reply.Args[2], in), len(in.results))
+	}
+	if !isReply(reply) {
+		return f.answer(reply, model.True, in.results, false)
 	}
 	hit := reply.Root()
-	if last := in.args[len(in.args)-1]; last != reply && catalog.ReadVerbs.Starts(in.words) {
+	if in.Name == "IsNil" {
+		return model.Negate(model.FoundAt(hit.Site))
+	}
+	if last := in.args[len(in.args)-1]; len(in.args) > 1 && last.Type.Class != model.ErrorClass && catalog.ReadVerbs.Starts(in.words) {
 		f.decode("", hit, last)
 	}
 	return f.answer(hit, model.FoundAt(hit.Site), in.results, true)

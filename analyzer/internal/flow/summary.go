@@ -175,11 +175,11 @@ func (f *frame) rising(function *model.Function, summary *model.Summary) []*mode
 		risen.Original, risen.From, risen.Pos = op, nil, token.NoPos
 		risen.When = slices.DeleteFunc(slices.Clone(op.When), func(cond *model.Value) bool { return !mattersToCaller(op, cond) })
 		risen.When = risen.When[max(0, len(risen.When)-maxRisingGuards):]
-		if id := identity(&risen); seen[id] && op.Action != model.Get {
+		id := identity(&risen)
+		if seen[id] && op.Action != model.Get {
 			continue
-		} else {
-			seen[id] = true
 		}
+		seen[id] = true
 		if isWrite(op) {
 			if writes++; writes > maxRisingWrites {
 				continue

@@ -24,11 +24,21 @@ func Format(format string, args []*Value, text func(*Value, Width) *Value) *Valu
 			continue
 		}
 		if next = argumentIndex(flags, next); next < len(args) && size > 0 {
-			parts = append(parts, text(args[next], verbWidth(verb, flags, args[next])))
+			parts = append(parts, withPrecision(text(args[next], verbWidth(verb, flags, args[next])), verb, flags))
 			next++
 		}
 	}
 	return Concatenate(parts...)
+}
+
+// withPrecision applies the 8 of "%.8s", which cuts text short.
+func withPrecision(text *Value, verb rune, flags string) *Value {
+	_, precision, _ := strings.Cut(flags, ".")
+	n, err := strconv.ParseUint(precision, 10, 16)
+	if err != nil || verb != 's' || text.Kind == Const {
+		return text
+	}
+	return New(Value{Kind: Cut, Index: int(n), Type: TextType, Args: []*Value{text}})
 }
 
 // argumentIndex follows the [n] and * of a verb's flags to the argument that it prints.

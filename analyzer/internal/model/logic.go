@@ -239,7 +239,7 @@ func (g Guard) Holds(marks Marks) bool {
 }
 
 // And returns g with more conditions. It never writes to g's array, which other guards share.
-func (g Guard) And(conds ...*Value) Guard { return append(g[:len(g):len(g)], conds...) }
+func (g Guard) And(conds ...*Value) Guard { return append(slices.Clip(g), conds...) }
 
 // Assume returns v as it is when atom comes out as truth.
 func Assume(v, atom *Value, truth bool) *Value {

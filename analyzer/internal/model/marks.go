@@ -21,6 +21,7 @@ const (
 	// What declarations tell.
 	Receiver
 	Captured
+	Pointer    // a parameter that is one
 	Getter     // a Field that is a method without arguments
 	Method     // a Call or Source whose Args[0] is its receiver
 	Untyped    // a field that can hold anything
@@ -103,6 +104,10 @@ const (
 	ShortLived                    // made anew for each call or request
 	Headers                       // http.Header
 	HTTPRequest
+	OwnJSON // it has a MarshalJSON method
+	// In an interface, a pointer and a value are different types.
+	BoxedPointer
+	BoxedValue
 	Library  // of a catalogued cache library
 	Envelope // it wraps a value of any type, with its expiry or its links
 	Generic  // it mentions a type parameter

@@ -80,3 +80,6 @@ func ShownName(store *Value) string {
 	}
 	return StoreName(store)
 }
+
+// WithoutPackage drops the package from a store's name.
+func WithoutPackage(store string) string { return store[strings.IndexByte(store, '.')+1:] }

@@ -64,7 +64,7 @@ func (c *checker) intendedBy(evict *family.Entry) *family.Entry {
 	for _, f := range c.resembling(evict.Pattern) {
 		// If another package evicts it properly, this eviction may be for entries that are out of view.
 		isEvicted := slices.ContainsFunc(f.Entries, func(e *family.Entry) bool {
-			return e.Action == model.Evict && (e.Function == evict.Function || e.Package != evict.Package)
+			return e.Action == model.Evict && (e.Function == evict.Function || e.Package != evict.Package && !c.differInScope(e.Pattern, evict.Pattern))
 		})
 		if entry := stored(f); entry != nil && isData(f) && !isEvicted && entry.Flags&model.Flight == 0 && intended == nil {
 			intended = entry
@@ -74,6 +74,11 @@ func (c *checker) intendedBy(evict *family.Entry) *family.Entry {
 		return nil
 	}
 	return intended
+}
+
+// differInScope reports whether one of two patterns spells a scope and the other does not.
+func (c *checker) differInScope(a, b string) bool {
+	return (c.Words.Scope(c.Words.Words(a)) == "") != (c.Words.Scope(c.Words.Words(b)) == "")
 }
 
 func mayHit(evict, stored *family.Entry) bool {

@@ -21,7 +21,7 @@ func (f fill) varies(input *model.Value) bool {
 	case root.Kind == model.Context:
 		return true
 	case root.Kind == model.Counter: // of a loop around the lookup, not within the load
-		return root.Text != "rangeindex" && root.Text != "" && f.get.Op.When.Entails(func(atom *model.Value, _ bool) bool { return slices.ContainsFunc(atom.Args, root.Is) })
+		return root.Text != "rangeindex" && root.Text != "" && f.isInLoopOf(root)
 	case root.Kind != model.Param || root.Is(store) && (!root.Type.Has(model.Request) && root.Type.Elem != model.Func || root.Marked(model.Receiver)):
 		return false
 	case root.Marked(model.Receiver | model.Captured):
@@ -30,6 +30,10 @@ func (f fill) varies(input *model.Value) bool {
 	// An entity handed in beside an id is most likely the one that the id names.
 	return root.Type.Class != model.Struct && root.Type.Class != model.Interface || root.Type.Has(model.Request|model.NamesScope) ||
 		slices.ContainsFunc(paths(f.get.Op.Key), root.Contains) || root.Type.Class == model.Struct && input.Type.Class <= model.Bool && input.Marked(model.Scope)
+}
+
+func (f fill) isInLoopOf(counter *model.Value) bool {
+	return f.get.Op.When.Entails(func(atom *model.Value, _ bool) bool { return slices.ContainsFunc(atom.Args, counter.Is) })
 }
 
 // outlined returns what a test for nil or for a length was on. Found empty, all of that is known.
@@ -60,6 +64,12 @@ func isPlumbing(step *model.Value) bool {
 // covers reports whether the parts of a key tell two values of an input apart.
 func covers(inKey []*model.Value, input *model.Value) bool {
 	return slices.ContainsFunc(inKey, func(part *model.Value) bool {
+		if part.Kind == model.Encoded {
+			hidden, whole := catalog.Hides(part.Text), part.Args[0]
+			if part = whole; whole.Contains(input) && !whole.Type.Has(model.OwnJSON) {
+				return !slices.ContainsFunc(input.Steps()[len(whole.Steps()):], func(step *model.Value) bool { return step.Marked(hidden) })
+			}
+		}
 		// Of a struct that is passed on whole, the part in the key may be all that is read.
 		return overlap(part, input) || identifies(part, input) || spellsURL(part, input)
 	})

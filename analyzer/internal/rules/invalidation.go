@@ -49,11 +49,11 @@ func (c *checker) caches(f *family.Family, subject string) bool {
 	if c.nouns[f] == nil {
 		c.nouns[f] = map[string]bool{}
 		for _, entry := range f.Entries {
-			names := entry.Pattern + " " + strings.TrimPrefix(entry.Store, receiver(entry.Function))
+			names := []string{entry.Pattern, model.WithoutPackage(entry.Store)}
 			for _, t := range entry.Types {
-				names += " " + model.ShortName(t.Name)
+				names = append(names, model.ShortName(t.Name))
 			}
-			for _, word := range c.Words.Words(names) {
+			for _, word := range c.Words.Words(strings.Join(names, " ")) {
 				c.nouns[f][singular(word)] = true
 			}
 		}

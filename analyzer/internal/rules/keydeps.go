@@ -15,7 +15,7 @@ import (
 func (c *checker) keyDeps(f *family.Family) {
 	for _, set := range f.Sites {
 		if set.Action == model.Set && !set.Op.Has(model.Paired) {
-			c.storedForAReader(set)
+			c.storedWithoutLookup(set)
 		}
 		if !isFill(set.Op) || set.Op.From != nil && isFill(set.Op.From) && !set.Op.From.Has(model.Muted) {
 			continue
@@ -56,19 +56,23 @@ func (c *checker) reportMissing(f fill, missing []*model.Value) {
 	}
 }
 
-// storedForAReader reports a value that is loaded for the reader in a context, and stored under a key that
-// lacks that reader. The lookup may lie anywhere, as in a middleware.
-func (c *checker) storedForAReader(set *family.Site) {
+// storedWithoutLookup judges a Set whose lookup lies elsewhere, as in a middleware or after a warm-up. Its
+// function may well take more than the value needs, so only what surely differs from one Set to the next
+// counts: the reader in a context, and a variable of the loop around it.
+func (c *checker) storedWithoutLookup(set *family.Site) {
 	around, _ := c.Around(set)
-	if !set.Op.Defines() || !set.Evidence.Has(family.Sourced) || c.Scope(set.Op) != "" || set.Op.Key.Holds(model.HasUnknown|model.HasSource|model.HasContext) ||
+	key := set.Op.Key
+	if !set.Op.Defines() || !set.Evidence.Has(family.Sourced) || key.Holds(model.HasUnknown|model.HasSource|model.HasHit) ||
 		slices.ContainsFunc(around, func(site *family.Site) bool { return site.Action == model.Create || site.Action == model.Update }) {
 		return
 	}
 	f := fill{get: set, set: set, around: around}
-	if readers := slices.DeleteFunc(f.uncovered(set.Op.Value, nil), func(input *model.Value) bool {
-		return input.Root().Kind != model.Context || !input.Holds(model.Scope)
-	}); len(readers) > 0 {
-		c.reportMissing(f, readers)
+	if missing := slices.DeleteFunc(f.uncovered(set.Op.Value, model.Inputs(key)), func(input *model.Value) bool {
+		isReader := input.Root().Kind == model.Context && input.Holds(model.Scope) && !c.hasDynamicScope(set.Op)
+		counter := input.Find(func(v *model.Value) bool { return v.Kind == model.Counter })
+		return !isReader && (counter == nil || !f.isInLoopOf(counter) || key.Find(counter.Is) != nil)
+	}); len(missing) > 0 {
+		c.reportMissing(f, missing)
 	}
 }
 
@@ -97,7 +101,7 @@ func (f fill) missing() []*model.Value {
 	if key.Holds(model.HasUnknown|model.HasPending) || model.ShapeOf(key).Unresolved() != "" {
 		return nil
 	}
-	if missing := f.uncovered(f.set.Op.Value, paths(key)); len(missing) > 0 {
+	if missing := f.uncovered(f.set.Op.Value, model.Inputs(key)); len(missing) > 0 {
 		return missing
 	}
 	return f.missingOnOneBranch()

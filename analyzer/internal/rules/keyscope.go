@@ -59,7 +59,7 @@ func withScope(shape model.Shape) string {
 		return "public:" + shape.Brief()
 	}
 	separator := shape[0].Text[len(shape[0].Text)-1:]
-	if !strings.Contains(":/|._-#", separator) {
+	if !strings.ContainsAny(separator, ":/|._-#") {
 		return "public:" + shape.Brief()
 	}
 	return shape[0].Text + "public" + separator + shape[1:].Brief()

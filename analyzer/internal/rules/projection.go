@@ -75,7 +75,7 @@ func (c *checker) forbids(op *model.Op, found leak) bool {
 		if op.Has(model.Runtime) {
 			return !found.conditional
 		}
-		return !c.isPrivileged(op) && model.ShapeOf(op.Key).Unresolved() == "" && !(found.conditional && c.hasDynamicScope(op))
+		return !c.isPrivileged(op) && model.ShapeOf(op.Key).Unresolved() == "" && (!found.conditional || !c.hasDynamicScope(op))
 	case found.inHeaders:
 		return true
 	case c.cachesCredential(op):
@@ -100,7 +100,7 @@ func (c *checker) isPrivileged(op *model.Op) bool {
 // cachesCredential reports whether the credential is the very thing being cached.
 func (c *checker) cachesCredential(op *model.Op) bool {
 	payload := op.Payload()
-	names := c.Words.Words(op.Pattern + " " + model.ShortName(payload.Type.Name) + " " + model.StoreName(op.Store))
+	names := c.Words.Words(op.Pattern + " " + model.ShortName(payload.Type.Name) + " " + model.WithoutPackage(model.StoreName(op.Store)))
 	return payload.Marked(model.Credential) || catalog.CredentialStoreWords.In(names)
 }
 
@@ -167,7 +167,7 @@ func (s *leakSearch) visit(v *model.Value, in leakContext, record *model.Value) 
 func (s *leakSearch) visitRecord(record *model.Value, in leakContext) {
 	s.visit(record.Args[0], in, record)
 	for _, entry := range record.Args[1:] {
-		if entry.Marked(in.hidden) {
+		if entry.Marked(in.hidden) || in.hidden&model.NoJSON != 0 && record.Type.Has(model.OwnJSON) {
 			continue
 		}
 		inner := in

@@ -70,8 +70,8 @@ func (c *checker) conflict(a, b *family.Entry) string {
 		return ""
 	}
 	if len(a.Types) > 0 && len(b.Types) > 0 && differ(a.Types[0], b.Types[0], (a.Flags|b.Flags)&model.Serialises != 0) {
-		return fmt.Sprintf("key %q %s %s in %s and %s %s in %s; give each a prefix of its own",
-			b.Key, holdsOrReads(a), a.Types[0].Name, a.Function, holdsOrReads(b), b.Types[0].Name, b.Function)
+		return fmt.Sprintf("key %q %s %s in %s and %s %s in %s; give each type a key of its own",
+			b.Key, holdsOrReads(a), typeName(a.Types[0]), a.Function, holdsOrReads(b), typeName(b.Types[0]), b.Function)
 	}
 	if a.Flags&b.Flags&model.Filled != 0 && a.Function != b.Function && c.loadDifferentThings(a.Loader, b.Loader) {
 		return fmt.Sprintf("key %q is filled by %s in %s and by %s in %s; give each a prefix of its own", b.Key, a.Loader, a.Function, b.Loader, b.Function)
@@ -97,8 +97,18 @@ func holdsOrReads(e *family.Entry) string {
 	return "holds"
 }
 
+func typeName(t model.Type) string {
+	if t.Has(model.BoxedPointer) {
+		return "*" + t.Name
+	}
+	return t.Name
+}
+
 func differ(a, b model.Type, serialised bool) bool {
 	if !serialised {
+		if a.Traits|b.Traits == model.BoxedPointer|model.BoxedValue {
+			return true
+		}
 		return a.Name != b.Name && (a.Class != model.Text || b.Class != model.Text || a.Name != "[]byte" && b.Name != "[]byte")
 	}
 	// A codec carries a value from one spelling of a type to another.

@@ -116,7 +116,7 @@ func (c *checker) visibilityOnMiss(get, set *family.Site) string {
 	}
 	around, _ := c.Around(get)
 	if !slices.ContainsFunc(around, func(use *family.Site) bool {
-		return use.Action == model.Use && use.Op.Value.Mentions(get.Op.Site) && !use.Op.When.Entails(func(atom *model.Value, _ bool) bool { return atom.Holds(model.Visibility) })
+		return use.Action == model.Use && use.Op.Value.Mentions(get.Op.Site) && !use.Op.When.Entails(func(atom *model.Value, _ bool) bool { return atom.Holds(model.Visibility) || atom.Kind == model.Source })
 	}) {
 		return ""
 	}
