@@ -92,7 +92,7 @@ var (
 	MemoWords = words("memo")
 	// StateWords name entries for which the store is the system of record.
 	StateWords = words(`session sessions token tokens code codes captcha state nonce otp ticket challenge login logins
-		lock locks lease limit limiter attempts attempt progress job task blacklist denylist blocklist revoked`)
+		lock locks lease limit limiter attempts attempt progress status job task blacklist denylist blocklist revoked`)
 	// ConfigurationWords name data that is the same for every reader.
 	ConfigurationWords = words("config configs configuration setting settings site siteinfo system sys feature flags option options")
 	// MaintenanceWords name functions that have a reason to drop everything.
@@ -126,7 +126,7 @@ var (
 	// harmlessTokens are tokens that grant nothing, and flags about credentials.
 	harmlessTokens = words(`page next continuation pagination cursor sync resume cancel idempotency consistency
 		has is need needs require requires use enable allow hashed masked encrypted`)
-	identityWords   = words("id ids uid uuid guid key identity identifier slug name")
+	identityWords   = words("id ids uid cid oid pid sid uuid guid key identity identifier slug name")
 	contentWords    = words("content contents body data bytes text raw src source blob payload")
 	keyWords        = words("key keys k prefix namespace ns")
 	incidentalWords = words(`ttl timeout deadline expiration expiry expire expires expiresat now maxage trace traceid span

@@ -16,7 +16,9 @@ func (f *frame) step(instr ssa.Instruction) {
 	case ssa.Value:
 		f.values[instr] = model.Bound(f.compute(instr))
 	case *ssa.Store:
-		f.store(f.value(instr.Addr), f.value(instr.Val))
+		if load, ok := instr.Val.(*ssa.UnOp); !ok || load.X != instr.Addr { // not a named result returning itself
+			f.store(f.value(instr.Addr), f.value(instr.Val))
+		}
 	case *ssa.MapUpdate:
 		f.mapUpdate(f.value(instr.Map), f.value(instr.Key), f.value(instr.Value))
 	case *ssa.If:
@@ -27,6 +29,7 @@ func (f *frame) step(instr ssa.Instruction) {
 		f.decides = f.decides || cond.Holds(decisive)
 		f.blocks[f.block.Index].condition = cond
 	case *ssa.Return:
+		f.reloadResults(instr)
 		f.returns = append(f.returns, f.block)
 		f.noteReturn(f.all(instr.Results))
 	case *ssa.Send:
@@ -35,6 +38,17 @@ func (f *frame) step(instr ssa.Instruction) {
 		f.under(nil, model.Later, func() { f.call(instr) })
 	case *ssa.Defer:
 		f.deferred = append(f.deferred, instr)
+	}
+}
+
+// reloadResults follows the compiler, which in "return v, decode(&v)" reads v after the call. SSA reads it before.
+func (f *frame) reloadResults(ret *ssa.Return) {
+	for _, v := range ret.Results {
+		if load, ok := v.(*ssa.UnOp); ok && load.Op == token.MUL && load.Block() == f.block && f.value(load.X).Kind == model.Object {
+			if f.value(load).Kind == model.Nil {
+				f.values[load] = f.load(f.value(load.X))
+			}
+		}
 	}
 }
 

@@ -140,7 +140,7 @@ func missesBefore(set *model.Op, gets map[uint64][]*model.Op) []*model.Op {
 	consider := func(site uint64) {
 		for _, get := range gets[site] {
 			fillsItself := get.From != nil && get.From.Has(model.Paired|model.FallsBack) && set.Site != site
-			if !fillsItself && !slices.Contains(misses, get) && model.StoreName(get.Store) == model.StoreName(set.Store) && sameKey(get.Key, set.Key) &&
+			if !fillsItself && !slices.Contains(misses, get) && model.StoreName(get.Store) == model.StoreName(set.Store) && sameKey(get, set) &&
 				!set.When.Requires(model.FoundAt(site), true) {
 				misses = append(misses, get)
 			}
@@ -158,8 +158,15 @@ func missesBefore(set *model.Op, gets map[uint64][]*model.Op) []*model.Op {
 	return misses
 }
 
-func sameKey(a, b *model.Value) bool {
-	return a.Is(b) || model.ShapeOf(a).Pattern() == model.ShapeOf(b).Pattern()
+// sameKey allows a key made from what was loaded. Far from the store, though, the same shape is as likely
+// to name another record, as in a copy.
+func sameKey(get, set *model.Op) bool {
+	return get.Key.Is(set.Key) || set.Site == get.Site ||
+		isNear(get) && isNear(set) && model.ShapeOf(get.Key).Pattern() == model.ShapeOf(set.Key).Pattern()
+}
+
+func isNear(op *model.Op) bool {
+	return op.From == nil || op.From.Has(model.Open) || op.From.Level == 0
 }
 
 // isLoaded reports whether the origin of a stored value is in view: neither handed in by a caller, nor

@@ -134,7 +134,9 @@ func withSubkey(key, subkey *model.Value) *model.Value {
 // hashFields reads a write to a hash. Constant fields make up one record; any other is a part of the key.
 func (f *frame) hashFields(set access, items []*model.Value) []access {
 	if len(items) == 1 {
-		set.Value = items[0]
+		if set.Value = items[0]; set.Value.Type.Class == model.Slice { // the pairs that a wrapper is given
+			set.Value = model.Make(model.List, hashType, set.Value)
+		}
 		return []access{set}
 	}
 	var accesses []access

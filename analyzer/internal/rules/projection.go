@@ -81,7 +81,8 @@ func (c *checker) forbids(op *model.Op, found leak) bool {
 	case c.cachesCredential(op):
 		return false
 	}
-	return op.Has(model.Remote) || found.inView || op.Declared&model.DeclaredPublic != 0 || c.spells(op, catalog.PublicScopes)
+	leaves := op.Has(model.Remote) || op.Has(model.Abstract) && op.Has(model.Serialises)
+	return leaves || found.inView || op.Declared&model.DeclaredPublic != 0 || c.spells(op, catalog.PublicScopes)
 }
 
 func (c *checker) spells(op *model.Op, words catalog.WordSet) bool {

@@ -14,14 +14,14 @@ import (
 //	card.Title = translated
 func (c *checker) sharedMutation() {
 	for _, sites := range c.Functions {
-		reported := map[uint64]bool{}
+		reported := map[uint64]bool{} // by the memory that is written
 		for _, site := range sites {
 			op := site.Op
-			if op.Action != model.Mutate || reported[op.Site] || op.When.Requires(model.FoundAt(op.Site), false) || isGuarded(op) {
+			if op.Action != model.Mutate || reported[op.Value.ID()] || op.When.Requires(model.FoundAt(op.Site), false) || isGuarded(op) {
 				continue
 			}
 			if f := c.familyOfHit(site, sites); f.IsCache() {
-				reported[op.Site] = true
+				reported[op.Value.ID()] = true
 				finding := c.report(report.SharedMutation, site, "write to %s%s changes the value cached under key %q for every later reader; copy it first",
 					op.Value, op.Name, model.ShapeOf(op.Value.Root().Args[1]).Brief())
 				finding.Family, finding.Key = f.ID, f.Entries[0].Pattern
