@@ -65,6 +65,10 @@ func Merge(families []Family) []Family {
 		}
 		merged[i].absorb(f)
 	}
+	for i := range merged {
+		f := &merged[i]
+		f.Reads, f.Writes, f.Evictions = distinct(f.Reads), distinct(f.Writes), distinct(f.Evictions)
+	}
 	slices.SortFunc(merged, func(a, b Family) int {
 		return cmp.Or(cmp.Compare(a.Store, b.Store), cmp.Compare(a.Key, b.Key), cmp.Compare(a.ID, b.ID))
 	})
@@ -81,15 +85,14 @@ func (f *Family) absorb(other Family) {
 	if f.Filled = f.Filled || other.Filled; f.Filled {
 		f.NotCache = ""
 	}
-	f.Reads = union(f.Reads, other.Reads)
-	f.Writes = union(f.Writes, other.Writes)
-	f.Evictions = union(f.Evictions, other.Evictions)
+	f.Reads = append(f.Reads, other.Reads...)
+	f.Writes = append(f.Writes, other.Writes...)
+	f.Evictions = append(f.Evictions, other.Evictions...)
 }
 
-func union(a, b []Site) []Site {
-	all := slices.Concat(a, b)
-	slices.SortFunc(all, func(x, y Site) int {
+func distinct(sites []Site) []Site {
+	slices.SortFunc(sites, func(x, y Site) int {
 		return cmp.Or(cmp.Compare(x.File, y.File), cmp.Compare(x.Line, y.Line), cmp.Compare(x.Function, y.Function))
 	})
-	return slices.Compact(all)
+	return slices.Compact(sites)
 }

@@ -176,13 +176,13 @@ var codecs = map[string]string{
 }
 
 var codecRows = map[string]Intrinsic{
-	"Marshal MarshalIndent MarshalToString MarshalString": {Behaviour: Encode},
-	"API.Marshal API.MarshalToString":                     {Behaviour: Encode, At: 1},
-	"Unmarshal UnmarshalFromString UnmarshalString":       {Behaviour: Decode},
-	"API.Unmarshal API.UnmarshalFromString":               {Behaviour: Decode, At: 1},
-	"NewEncoder NewDecoder":                               {Behaviour: NewStream},
-	"Encoder.Encode":                                      {Behaviour: EncodeTo, At: 1},
-	"Decoder.Decode":                                      {Behaviour: DecodeFrom, At: 1},
+	"Marshal MarshalIndent MarshalToString MarshalString":              {Behaviour: Encode},
+	"API.Marshal API.MarshalToString MarshalOptions.Marshal":           {Behaviour: Encode, At: 1},
+	"Unmarshal UnmarshalFromString UnmarshalString":                    {Behaviour: Decode},
+	"API.Unmarshal API.UnmarshalFromString UnmarshalOptions.Unmarshal": {Behaviour: Decode, At: 1},
+	"NewEncoder NewDecoder":                                            {Behaviour: NewStream},
+	"Encoder.Encode":                                                   {Behaviour: EncodeTo, At: 1},
+	"Decoder.Decode":                                                   {Behaviour: DecodeFrom, At: 1},
 }
 
 func methods(receiver, names string) string {

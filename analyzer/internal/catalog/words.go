@@ -169,9 +169,10 @@ var (
 var (
 	ReadVerbs = words("get load fetch find read lookup peek query scan select decode unmarshal bind parse first take last count list")
 	// QueryWords name reads whose arguments are conditions, never destinations.
-	QueryWords  = words("query")
-	CreateVerbs = words("create insert add")
-	UpdateVerbs = words("update updates save upsert delete remove patch modify rename replace edit put")
+	QueryWords    = words("query")
+	CreateVerbs   = words("create insert add")
+	UpdateVerbs   = words("update updates save upsert delete remove patch modify rename replace edit put")
+	AnnounceVerbs = words("publish notify enqueue emit broadcast dispatch invalidate evict schedule")
 	// TransactionWords name functions that run their callback in a transaction.
 	TransactionWords = words("transaction transact tx txn beginfunc atomic")
 	// LaterWords name functions that run their callback after the work in hand.

@@ -29,6 +29,7 @@ const (
 	Accumulates                        // a miss stores an empty container, to be written to later
 	KeyedByID                          // a part of the key is a record's id
 	Discriminated                      // the key starts with a name that its user is configured with
+	Relayed                            // a callee already showed this fill
 	RandomKey
 	RandomValue
 	MissIsError
@@ -62,6 +63,7 @@ func (p *Package) describe(site *Site, around []*Site) {
 	site.Pattern, site.Exact, site.Key = op.Pattern, shape.Pattern(), shape.Brief()
 
 	e := &site.Evidence
+	e.note(Relayed, op.From != nil && op.From.Has(model.Filled))
 	e.note(Declared, op.Declared&model.DeclaredCache != 0)
 	e.note(Disowned, op.Declared&model.DeclaredNotCache != 0)
 	e.note(Windowed, op.Declared&model.DeclaredStale != 0)
@@ -165,7 +167,7 @@ func (p *Package) describeSet(site *Site) {
 	if isMark {
 		e.note(Negative, !op.Has(model.Unnamed) && slices.ContainsFunc(op.When, func(cond *model.Value) bool {
 
-			return cond.Holds(model.HasSource) && !slices.Contains(get.Op.When, cond) && !slices.ContainsFunc(cond.Origins(op.Site), isLibraryCall)
+			return cond.Holds(model.HasSource) && !succeeded(cond) && !slices.Contains(get.Op.When, cond) && !slices.ContainsFunc(cond.Origins(op.Site), isLibraryCall)
 
 		}))
 		return
@@ -176,7 +178,8 @@ func (p *Package) describeSet(site *Site) {
 		served = served && isComputed && answersWithEither(site, origins)
 	}
 	e.note(Fills, (served || op.Has(model.Flight)) && !e.Has(RandomValue))
-	e.note(Accumulates, !isComputed && payload.Kind != model.Concat && !op.Has(model.Serialises) && coveredBy(payload, get.Op.Key))
+	e.note(Accumulates, !isComputed && payload.Kind != model.Concat && !op.Has(model.Serialises) &&
+		(coveredBy(payload, get.Op.Key) || p.isMutated(get)))
 	e.note(Memoises, len(origins) == 0 && coveredBy(op.Value, get.Op.Key))
 }
 
@@ -197,6 +200,15 @@ func answersWithEither(set *Site, origins []*model.Value) bool {
 				return v.Kind == core.Kind && v.Text == core.Text && !v.Mentions(set.Op.Site)
 			}) != nil)
 	})
+}
+
+func (p *Package) isMutated(get *Site) bool {
+	return slices.ContainsFunc(p.byFunc[get.Func], func(site *Site) bool { return site.Action == model.Mutate && site.Op.Site == get.Op.Site })
+}
+
+// succeeded reports whether a condition says only that a call did not fail, which is no sign of absence.
+func succeeded(cond *model.Value) bool {
+	return cond.Kind == model.Compare && cond.Args[0].Type.Class == model.ErrorClass && cond.Args[1].Kind == model.Nil
 }
 
 func isLibraryCall(call *model.Value) bool {
@@ -256,6 +268,8 @@ func (f *Family) classify(storeIsCache bool) string {
 		return "a registry of shared objects"
 	case e.Has(Fills | Negative):
 		return ""
+	case f.Has(model.Set) && all(func(e *Entry) bool { return e.Action != model.Set || e.Loader == model.Channel }):
+		return "a mirror: a watch feeds it, and no reader does"
 	case f.Has(model.Set) && !e.Has(Sourced|HoldsRecord) && all(func(e *Entry) bool { return e.Action != model.Set || e.Flags&model.IfAbsent != 0 }):
 		return "a lock"
 	case e.Has(RandomKey), e.Has(RandomValue) && !e.Has(Sourced):

@@ -161,6 +161,9 @@ func (f *frame) callMethod(v *model.Value, name string) *model.Value {
 }
 
 func (f *frame) invoke(in *invocation) *model.Value {
+	if catalog.AnnounceVerbs.Starts(in.words) {
+		f.noteAnnouncement()
+	}
 	switch {
 	case in.store != nil:
 		return f.storeCall(in, in.store)
@@ -186,6 +189,11 @@ func (f *frame) invoke(in *invocation) *model.Value {
 	first := len(f.ops)
 	results := f.apply(summary, in.args)
 	emitted := f.ops[first:]
+	for _, op := range emitted {
+		if op.Action == model.Mutate && op.Pos == f.pos {
+			op.Subject = in.display
+		}
+	}
 	f.fillUntouched(in, summary)
 	if in.Name == "String" && in.isMethod && in.args[0].Type.Class == model.Number && !results.IsConstant() {
 		name := model.Value{Kind: model.Call, Text: in.display, Marks: model.Method, Type: model.TextType, Args: in.args}

@@ -194,6 +194,13 @@ func (f *frame) noteMutation(pointer, content *model.Value) {
 	f.emit(op)
 }
 
+// noteAnnouncement records, after a write, that the function tells someone who may evict later.
+func (f *frame) noteAnnouncement() {
+	if len(f.ops) > 0 && slices.ContainsFunc(f.ops[max(0, len(f.ops)-maxRisingOps):], isWrite) {
+		f.emit(model.Op{Action: model.Announce})
+	}
+}
+
 // noteFetch records that the source has told its version.
 func (f *frame) noteFetch(v *model.Value) {
 	if v.Kind == model.Source && (v.Type.ModTime != "" || v.Type.Name == "fs.FileInfo" || v.Marked(model.Freshness) && v.Type.Class != model.Struct) {

@@ -34,6 +34,7 @@ func (f *frame) step(instr ssa.Instruction) {
 		f.noteReturn(f.all(instr.Results))
 	case *ssa.Send:
 		f.noteUse(f.value(instr.X), nil, 0)
+		f.noteAnnouncement()
 	case *ssa.Go:
 		f.under(nil, model.Later, func() { f.call(instr) })
 	case *ssa.Defer:
@@ -203,6 +204,9 @@ func (f *frame) unary(v *ssa.UnOp) *model.Value {
 				return text
 			}
 		}
+		if x.Type.Class == model.Array {
+			return withType(f.load(x), x.Type) // it may have been filled as text
+		}
 		return f.load(x)
 	case token.NOT:
 		return model.Negate(x)
@@ -224,7 +228,7 @@ func firstType(results types.Type) types.Type {
 
 func (f *frame) receive(t types.Type) *model.Value {
 	f.impure = true
-	return model.New(model.Value{Kind: model.Source, Text: "a channel", Site: f.newSite(), Type: f.typeOf(t)})
+	return model.New(model.Value{Kind: model.Source, Text: model.Channel, Site: f.newSite(), Type: f.typeOf(t)})
 }
 
 func (f *frame) receiveAny(v *ssa.Select) *model.Value {
@@ -284,7 +288,7 @@ func (f *frame) slice(v *ssa.Slice) *model.Value {
 		return f.newObject(model.Zero, t)
 	case t.Class != model.Text, whole.Kind == model.Nil:
 		return x
-	case x.Kind == model.Object && whole.Kind != model.Digest && !whole.IsInput():
+	case x.Kind == model.Object && whole.Kind != model.Digest && (x.Type.Class == model.Array || !whole.IsInput()):
 		return x // a window on a buffer that is being filled
 	case high > 0 && (v.Low == nil || f.value(v.Low).IsZero()):
 		return cut(whole, high, t)

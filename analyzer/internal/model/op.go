@@ -21,6 +21,7 @@ const (
 	Update
 	Begin
 	Commit
+	Announce // sends or publishes something
 
 	Callback // calls Value, a Pending
 	Mutate   // writes through Value, a path from a Hit
@@ -68,7 +69,7 @@ type Op struct {
 	Codec string `json:",omitempty"`
 	// Declared are the marks of the directives that cover it.
 	Declared Marks `json:",omitempty"`
-	// Subject is the table or entity that a write changes.
+	// Subject is the table or entity that a write changes, or the callee that a Mutate happens in.
 	Subject string `json:",omitempty"`
 	// Name is the call that does a write, or the field that a Mutate sets.
 	Name string `json:",omitempty"`

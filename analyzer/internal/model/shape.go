@@ -85,6 +85,9 @@ func (s Shape) extend(v *Value) Shape {
 	case Formatted:
 		return append(s, Part{Kind: UnresolvedPart, Value: v, Text: "its format is not a constant"})
 	}
+	if v.Kind == Deref && v.Args[0].Kind != Hit {
+		return s.extend(v.Args[0].Typed(v.Type))
+	}
 	return append(s, Part{Kind: HolePart, Value: v, Width: naturalWidth(v)})
 }
 
@@ -214,7 +217,7 @@ func (s Shape) Unresolved() string {
 func (s Shape) Worded() bool {
 	return slices.ContainsFunc(s, func(part Part) bool {
 		if part.Kind == ChoicePart {
-			return slices.ContainsFunc(part.Inner, Shape.Worded)
+			return !slices.ContainsFunc(part.Inner, func(inner Shape) bool { return len(inner) > 0 && !inner.Worded() })
 		}
 		return part.Kind == LiteralPart && spellsWord(part.Text)
 	})

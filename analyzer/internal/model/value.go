@@ -58,6 +58,9 @@ const (
 	Compare // Args[0] Text Args[1], where Text is "==" or "<"
 )
 
+// Channel is the Text of a Source that was received from one.
+const Channel = "a channel"
+
 // A Value is an immutable symbolic term. Build one with New or a constructor, never as a bare literal.
 type Value struct {
 	Kind  Kind

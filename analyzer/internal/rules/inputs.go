@@ -49,7 +49,7 @@ func isPlainData(v *model.Value) bool {
 	case model.Func, model.Interface, model.ContextClass, model.ErrorClass, model.Duration, model.Other:
 		return false
 	case model.Any:
-		return v.Root().Kind != model.Context
+		return v.Root().Kind != model.Context || v.Marked(model.Scope)
 	}
 	return v.Type.Elem != model.Func && v.Type.Elem != model.Interface && !v.Type.Has(model.HTTPRequest|model.Headers)
 }

@@ -101,7 +101,8 @@ func (c *checker) changeAfter(evict *family.Site) *family.Site {
 		return changes(write, evict.Family) && !write.Op.When.Excludes(evict.Op.When)
 	}
 	isRelated := func(write *family.Site) bool { return mayChange(write) && concerns(write, evict.Op.Key) }
-	written := slices.ContainsFunc(around[:at], mayChange)
+	written := slices.ContainsFunc(around[:at], mayChange) ||
+		slices.ContainsFunc(around[at:], func(write *family.Site) bool { return write.Op.Pos == evict.Op.Pos && mayChange(write) })
 	var late *family.Site
 	for _, site := range around[at+1:] {
 		if site.Action < model.Create || site.Action > model.Commit || site.Op.Has(model.Later) || site.Op.When.Excludes(evict.Op.When) {

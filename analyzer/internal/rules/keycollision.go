@@ -54,7 +54,7 @@ func (c *checker) ambiguity(shape model.Shape) string {
 	for i, part := range shape {
 		switch {
 		case part.Kind == model.HashPart && part.Bits > 0 && part.Bits <= maxWeakBits:
-			return fmt.Sprintf("is a hash of only %d bits; use one of 128 or more", part.Bits)
+			return fmt.Sprintf("rests on a hash of only %d bits; use one of 128 or more", part.Bits)
 		case part.Kind == model.HolePart && part.Bits > 0 && part.Value.IsInput() && !part.Value.Marked(model.Checksum) && part.Value.Root().Kind == model.Param:
 			return fmt.Sprintf("holds only the start of %s; use all of it, or a hash", part.Value)
 		case part.Kind == model.ListPart && c.joinsFreeText(part.Inner[0]):

@@ -30,7 +30,7 @@ func (c *checker) keyDeps(f *family.Family) {
 		if missing := fill.missing(); len(missing) > 0 && (set.Func.Exported || borneOut(set, omits)) {
 			c.reportMissing(fill, missing)
 		} else if part := fill.needless(); c.strict && part != nil {
-			c.report(report.KeyDeps, set, "key %q holds %s, which cannot change the value; drop it from the key", fill.get.Key, part)
+			c.reportNeedless(fill, part)
 		}
 	}
 }
@@ -56,24 +56,26 @@ func (c *checker) reportMissing(f fill, missing []*model.Value) {
 	}
 }
 
-// storedWithoutLookup judges a Set whose lookup lies elsewhere, as in a middleware or after a warm-up. Its
-// function may well take more than the value needs, so only what surely differs from one Set to the next
-// counts: the reader in a context, and a variable of the loop around it.
+// storedWithoutLookup judges a Set of what its function has just read, when the lookup lies elsewhere: in a
+// middleware, or after a warm-up.
 func (c *checker) storedWithoutLookup(set *family.Site) {
 	around, _ := c.Around(set)
-	key := set.Op.Key
-	if !set.Op.Defines() || !set.Evidence.Has(family.Sourced) || key.Holds(model.HasUnknown|model.HasSource|model.HasHit) ||
+	if !set.Op.Defines() || !set.Evidence.Has(family.Sourced) || set.Op.Key.Holds(model.HasUnknown|model.HasSource|model.HasHit) ||
 		slices.ContainsFunc(around, func(site *family.Site) bool { return site.Action == model.Create || site.Action == model.Update }) {
 		return
 	}
+	// What is only copied into the entry is the caller's news; what it was loaded by is an input.
+	loads := model.Make(model.List, nil, set.Op.Value.Origins(0)...)
 	f := fill{get: set, set: set, around: around}
-	if missing := slices.DeleteFunc(f.uncovered(set.Op.Value, model.Inputs(key)), func(input *model.Value) bool {
-		isReader := input.Root().Kind == model.Context && input.Holds(model.Scope) && !c.hasDynamicScope(set.Op)
-		counter := input.Find(func(v *model.Value) bool { return v.Kind == model.Counter })
-		return !isReader && (counter == nil || !f.isInLoopOf(counter) || key.Find(counter.Is) != nil)
-	}); len(missing) > 0 {
+	if missing := f.uncovered(loads, model.Inputs(set.Op.Key)); len(missing) > 0 {
 		c.reportMissing(f, missing)
+	} else if part := f.needless(); c.strict && part != nil {
+		c.reportNeedless(f, part)
 	}
+}
+
+func (c *checker) reportNeedless(f fill, part *model.Value) {
+	c.report(report.KeyDeps, f.set, "key %q holds %s, which cannot change the value; drop it from the key", f.get.Key, part)
 }
 
 func isFill(op *model.Op) bool {
@@ -220,7 +222,7 @@ func (f fill) needless() *model.Value {
 		}
 	}
 	for _, part := range model.ShapeOf(f.get.Op.Key).All() {
-		if v := part.Value; part.Kind == model.HolePart && v.Root().Kind == model.Param && f.varies(v) &&
+		if v := part.Value; part.Kind == model.HolePart && v.Root().Kind == model.Param && !v.Root().Marked(model.Receiver|model.Captured) &&
 			!v.Holds(model.Scope|model.Freshness|model.Checksum|model.Identity) && !slices.ContainsFunc(used, func(input *model.Value) bool { return overlap(input, v) }) {
 			return v
 		}

@@ -24,7 +24,10 @@ func (c *checker) keyScope(f *family.Family) {
 		if site.Action != model.Get && site.Action != model.Set || arises(site, c.unscopedKey) == "" {
 			continue
 		}
-		c.report(report.KeyScope, site, "key %q names no reader scope; add one, as in %q", site.Key, withScope(model.ShapeOf(site.Op.Key)))
+		if !c.unscoped[site.Pattern] { // the tiers of one cache are families of their own
+			c.report(report.KeyScope, site, "key %q names no reader scope; add one, as in %q", site.Key, withScope(model.ShapeOf(site.Op.Key)))
+		}
+		c.unscoped[site.Pattern] = model.WordedPattern(site.Pattern)
 		return
 	}
 }

@@ -33,6 +33,7 @@ type checker struct {
 	imports  []Import
 	strict   bool
 	findings []*Finding
+	unscoped map[string]bool
 	// These are filled on first use.
 	bySpelling map[string][]*family.Family
 	nouns      map[*family.Family]map[string]bool
@@ -40,7 +41,7 @@ type checker struct {
 
 // Check runs every rule.
 func Check(pkg *family.Package, imports []Import, strict bool) []*Finding {
-	c := &checker{Package: pkg, imports: imports, strict: strict, nouns: map[*family.Family]map[string]bool{}}
+	c := &checker{Package: pkg, imports: imports, strict: strict, unscoped: map[string]bool{}, nouns: map[*family.Family]map[string]bool{}}
 	for _, f := range pkg.Families {
 		if f.IsCache() {
 			c.keyScope(f)

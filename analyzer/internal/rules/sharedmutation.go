@@ -13,21 +13,36 @@ import (
 //	card, _ := cache.Get(key)
 //	card.Title = translated
 func (c *checker) sharedMutation() {
+	// One function that writes to its argument is one fault, however often it is called.
+	type write struct {
+		family   *family.Family
+		function string
+		memory   uint64
+	}
+	reported := map[write]bool{}
 	for _, sites := range c.Functions {
-		reported := map[uint64]bool{} // by the memory that is written
 		for _, site := range sites {
 			op := site.Op
-			if op.Action != model.Mutate || reported[op.Value.ID()] || op.When.Requires(model.FoundAt(op.Site), false) || isGuarded(op) {
+			if op.Action != model.Mutate || op.When.Requires(model.FoundAt(op.Site), false) || isGuarded(op) {
 				continue
 			}
-			if f := c.familyOfHit(site, sites); f.IsCache() {
-				reported[op.Value.ID()] = true
-				finding := c.report(report.SharedMutation, site, "write to %s%s changes the value cached under key %q for every later reader; copy it first",
-					op.Value, op.Name, model.ShapeOf(op.Value.Root().Args[1]).Brief())
-				finding.Family, finding.Key = f.ID, f.Entries[0].Pattern
+			w, target := write{c.familyOfHit(site, sites), site.Func.Name, op.Value.ID()}, op.Value.String()+op.Name
+			if op.Subject != "" {
+				w.function, w.memory, target = op.Subject, 0, target+" (in "+op.Subject+")"
+			}
+			if w.family.IsCache() && !reported[w] {
+				reported[w] = true
+				finding := c.report(report.SharedMutation, site, "write to %s changes the value cached under key %q for every later reader; copy it first",
+					target, keyOf(w.family))
+				finding.Family, finding.Key = w.family.ID, w.family.Entries[0].Pattern
 			}
 		}
 	}
+}
+
+// keyOf names a family by its first lookup.
+func keyOf(f *family.Family) string {
+	return f.Entries[max(0, slices.IndexFunc(f.Entries, func(e *family.Entry) bool { return e.Action == model.Get && e.Exact == e.Pattern }))].Key
 }
 
 // isGuarded reports whether the value has a lock of its own, or the write is a store's own bookkeeping.

@@ -73,7 +73,7 @@ func (c *checker) conflict(a, b *family.Entry) string {
 		return fmt.Sprintf("key %q %s %s in %s and %s %s in %s; give each type a key of its own",
 			b.Key, holdsOrReads(a), typeName(a.Types[0]), a.Function, holdsOrReads(b), typeName(b.Types[0]), b.Function)
 	}
-	if a.Flags&b.Flags&model.Filled != 0 && a.Function != b.Function && c.loadDifferentThings(a.Loader, b.Loader) {
+	if (a.Evidence & b.Evidence).Has(family.Fills) && !(a.Evidence | b.Evidence).Has(family.Relayed) && a.Function != b.Function && c.loadDifferentThings(a.Loader, b.Loader) {
 		return fmt.Sprintf("key %q is filled by %s in %s and by %s in %s; give each a prefix of its own", b.Key, a.Loader, a.Function, b.Loader, b.Function)
 	}
 	return ""

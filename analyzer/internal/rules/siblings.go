@@ -65,6 +65,9 @@ func (c *checker) touches(site *family.Site, id string) bool {
 	around, _ := c.Around(site)
 	entry := c.Family(id)
 	return entry == nil || slices.ContainsFunc(around, func(other *family.Site) bool {
+		if other.Action == model.Announce {
+			return true // whoever hears of it may evict
+		}
 		if other.Action == model.Flush || other.Action == model.Evict && other.Family == nil {
 			return other.SharesStore(entry.Entries[0])
 		}
@@ -81,8 +84,8 @@ func (c *checker) siblingWrites() {
 	reported := map[*model.Op]bool{}
 	for _, sites := range c.Functions {
 		for _, write := range sites {
-			if write.Action != model.Update || write.Op.From != nil && reported[write.Op.From.Original] {
-				reported[write.Op] = write.Action == model.Update
+			if write.Op.From != nil && reported[write.Op.From.Original] {
+				reported[write.Op] = true
 				continue
 			}
 			for _, h := range habits[write.Op.Subject] {
@@ -103,11 +106,11 @@ func (c *checker) habits() map[string][]habit {
 	for _, sites := range c.Functions {
 		var last *family.Site
 		for _, site := range sites {
-			if site.Action == model.Update {
+			if site.Action == model.Update || site.Action == model.Create {
 				last = site
 			}
 			f := site.Family
-			if last == nil || last.Op.Level > 1 || site.Op.Level > 1 || !isData(f) || !c.caches(f, last.Op.Subject) || !renews(site, site) || site.Op.Pos == last.Op.Pos || !f.Has(model.Get) ||
+			if last == nil || last.Op.Level > 1 || site.Op.Level > 1 || !isData(f) || !changes(last, f) || !c.caches(f, last.Op.Subject) || !renews(site, site) || site.Op.Pos == last.Op.Pos || !f.Has(model.Get) ||
 				f.Evidence.Has(family.Checked|family.VersionInKey|family.Windowed) || !concerns(last, site.Op.Key) || site.Op.When.Excludes(last.Op.When) {
 				continue
 			}
@@ -123,7 +126,7 @@ func (c *checker) habits() map[string][]habit {
 
 func (c *checker) breaks(write *family.Site, h habit) bool {
 	// Only in the sibling's own layer: below it the cache is out of reach, and above it already dealt with.
-	if write.Func.Name == h.write.Func.Name || receiver(write.Function) != receiver(h.write.Function) || write.Op.Level != h.write.Op.Level {
+	if !changes(write, h.evict.Family) || write.Func.Name == h.write.Func.Name || receiver(write.Function) != receiver(h.write.Function) || write.Op.Level != h.write.Op.Level {
 		return false
 	}
 	leaves := func(site *family.Site) bool { return !c.touches(site, h.evict.Family.ID) }
