@@ -65,16 +65,15 @@ func (f *frame) assert(v *ssa.TypeAssert) *model.Value {
 
 // assertionHolds takes a hit of the wrong type for a miss.
 func (f *frame) assertionHolds(x *model.Value, to types.Type) *model.Value {
-	name := model.Literal(f.typeOf(to).Name)
 	switch root := x.Root(); {
 	case x.Kind == model.If:
 		return model.Choose(x.Args[0], f.assertionHolds(x.Args[1], to), f.assertionHolds(x.Args[2], to))
 	case x.Kind == model.Nil:
 		return model.False
 	case root.Kind == model.Hit:
-		return model.Choose(model.FoundAt(root.Site), f.derive(model.TypeTest, model.BoolType, name), model.False)
+		return model.FoundAt(root.Site)
 	}
-	return f.derive(model.TypeTest, model.BoolType, name, x)
+	return f.derive(model.TypeTest, model.BoolType, model.Literal(f.typeOf(to).Name), x)
 }
 
 // reveal gives a value that had no useful type the type that it turns out to have.

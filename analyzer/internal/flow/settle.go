@@ -63,7 +63,7 @@ func isSweep(op *model.Op) bool {
 // or passing values of any type.
 func (f *frame) forwards() bool {
 	if verb := catalog.StoreVerb(f.words.Words(f.fn.Name())); verb.Action != 0 && len(verb.Noun) == 0 {
-		return true
+		return !slices.ContainsFunc(f.ops, isWrite)
 	}
 	for _, variables := range []*types.Tuple{f.fn.Signature.Params(), f.fn.Signature.Results()} {
 		for variable := range variables.Variables() {

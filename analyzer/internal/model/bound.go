@@ -1,5 +1,7 @@
 package model
 
+import "slices"
+
 // Limits on the size of a value. They keep the analysis linear in the size of the code.
 const (
 	// MaxSize is the size past which a value is unresolved.
@@ -7,8 +9,9 @@ const (
 	// MaxInputs is the most inputs that are remembered of a value whose structure is dropped.
 	MaxInputs = 64
 
-	maxArgumentSize  = 48
-	maxArgumentDepth = 3
+	maxThinAlternatives = 6
+	maxArgumentSize     = 48
+	maxArgumentDepth    = 3
 )
 
 // TooLarge is the Text of an Unknown that passed a limit.
@@ -119,6 +122,11 @@ func Bound(v *Value) *Value {
 	if v.Size() <= MaxSize {
 		return v
 	}
+	if v.Kind == If {
+		if thin := thinChoice(v); thin.Size() <= MaxSize/2 {
+			return thin
+		}
+	}
 	if v.Kind != Record && v.Kind != Object && v.Kind != Tuple && v.Kind != Entry && v.Kind != Closure {
 		return Blur(v)
 	}
@@ -138,4 +146,27 @@ func Bound(v *Value) *Value {
 		return Blur(v)
 	}
 	return v
+}
+
+// thinChoice keeps the few values that a large choice is between, and drops the conditions.
+func thinChoice(v *Value) *Value {
+	var conditions, alternatives []*Value
+	var visit func(v *Value)
+	visit = func(v *Value) {
+		if v.Kind == If {
+			conditions = append(conditions, v.Args[0])
+			visit(v.Args[1])
+			visit(v.Args[2])
+		} else if len(alternatives) <= maxThinAlternatives && !slices.ContainsFunc(alternatives, v.Is) {
+			alternatives = append(alternatives, v)
+		}
+	}
+	if visit(v); len(alternatives) > maxThinAlternatives || v.Type.Class == Bool {
+		return v
+	}
+	reasons, thin := Make(Influence, nil, Inputs(conditions...)...), alternatives[0]
+	for i, alternative := range alternatives[1:] {
+		thin = choice(New(Value{Kind: Unknown, Text: TooLarge, Index: i, Type: BoolType, Args: []*Value{reasons}}), thin, alternative)
+	}
+	return thin
 }

@@ -60,12 +60,12 @@ func (c *checker) reportMissing(f fill, missing []*model.Value) {
 // middleware, or after a warm-up.
 func (c *checker) storedWithoutLookup(set *family.Site) {
 	around, _ := c.Around(set)
-	if !set.Op.Defines() || !set.Evidence.Has(family.Sourced) || set.Op.Key.Holds(model.HasUnknown|model.HasSource|model.HasHit) ||
+	if !set.Op.Defines() || !set.Evidence.Has(family.Sourced) || set.Op.Key.Holds(model.HasUnknown|model.HasPending|model.HasHit) ||
 		slices.ContainsFunc(around, func(site *family.Site) bool { return site.Action == model.Create || site.Action == model.Update }) {
 		return
 	}
 	// What is only copied into the entry is the caller's news; what it was loaded by is an input.
-	loads := model.Make(model.List, nil, set.Op.Value.Origins(0)...)
+	loads := model.Make(model.List, nil, slices.DeleteFunc(set.Op.Value.Origins(0), func(v *model.Value) bool { return v.Kind != model.Source })...)
 	f := fill{get: set, set: set, around: around}
 	if missing := f.uncovered(loads, model.Inputs(set.Op.Key)); len(missing) > 0 {
 		c.reportMissing(f, missing)

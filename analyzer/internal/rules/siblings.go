@@ -129,6 +129,12 @@ func (c *checker) breaks(write *family.Site, h habit) bool {
 	if !changes(write, h.evict.Family) || write.Func.Name == h.write.Func.Name || receiver(write.Function) != receiver(h.write.Function) || write.Op.Level != h.write.Op.Level {
 		return false
 	}
+	// It may keep another family of the same subject in step, and have no effect on this one.
+	if around, _ := c.Around(write); slices.ContainsFunc(around, func(site *family.Site) bool {
+		return isData(site.Family) && renews(site, site) && c.caches(site.Family, write.Op.Subject)
+	}) {
+		return false
+	}
 	leaves := func(site *family.Site) bool { return !c.touches(site, h.evict.Family.ID) }
 	return leaves(write) && !anyCaller(write, func(caller *family.Site) bool { return !leaves(caller) })
 }
