@@ -267,7 +267,7 @@ func (f *frame) binary(v *ssa.BinOp) *model.Value {
 
 func (f *frame) equal(x, y *model.Value) *model.Value {
 	equal := model.Equal(x, y)
-	if equal.Holds(model.HasObject) {
+	if equal.Kind == model.Compare && equal.Holds(model.HasObject) {
 		return model.Equal(f.snapshot(x), f.snapshot(y))
 	}
 	return equal

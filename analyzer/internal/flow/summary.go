@@ -19,6 +19,8 @@ const (
 	maxRisingGuards = 8
 	// plainSize is the size past which a loaded value with nothing of note in it is reduced to its inputs.
 	plainSize = 24
+	// detailedSize is that size for one with a version or a secret in it.
+	detailedSize = 300
 )
 
 // noteworthy are the marks of a value whose structure a rule may need.
@@ -110,6 +112,10 @@ func (f *frame) plainError(returned map[*ssa.BasicBlock][]*model.Value, index in
 
 // condense turns what a function loads into one Source, named after the function.
 func (f *frame) condense(v *model.Value, index int, t *model.Type) *model.Value {
+	if v.Kind == model.If && v.Holds(model.HasHit) && t.Class != model.Bool && t.Class != model.ErrorClass {
+		// What a miss loads stands beside the hit, and must not crowd it out.
+		return model.Choose(v.Args[0], f.condense(v.Args[1], index, t), f.condense(v.Args[2], index, t))
+	}
 	content := v
 	if v.Kind == model.Object {
 		content = v.Args[0]
@@ -124,7 +130,13 @@ func (f *frame) condense(v *model.Value, index int, t *model.Type) *model.Value 
 	isLoad := content.Kind == model.Source && content.Type.Name == t.Name
 	isPlain := v.Holds(model.HasSource) && !v.Holds(noteworthy) && t.Class != model.Text && v.Size() > plainSize &&
 		(t.Class != model.Bool && t.Class != model.ErrorClass || !v.Holds(decisive))
-	if f.fn.Parent() != nil || !isLoad && !isPlain || v.Holds(model.HasHit|model.HasPending) {
+	switch {
+	case v.Holds(model.HasHit | model.HasPending):
+		return v
+	case f.fn.Parent() == nil && (isLoad || isPlain):
+	case v.Holds(model.HasSource) && v.Size() > detailedSize && t.Class != model.Text && !v.Holds(model.HasClosure):
+		return model.Blur(v).Typed(t)
+	default:
 		return v
 	}
 	return model.New(model.Value{Kind: model.Source, Text: f.name, Index: index, Type: t, Marks: content.Marks & model.Meaning, Args: model.Inputs(v)})
