@@ -190,15 +190,13 @@ func answersWithEither(set *Site, origins []*model.Value) bool {
 	if len(set.Func.Results) == 0 {
 		return len(origins) > 0 && payload.Type.Class != model.Number
 	}
-	core := payload.Find(isComputation)
-	if own := payload.Origins(set.Op.Site); len(own) > 0 {
-		core = own[0]
+	isComputed := func(v *model.Value) bool {
+		return !v.Mentions(set.Op.Site) && (v.Holds(model.HasSource) || v.Find(isComputation) != nil)
 	}
-	return core != nil && slices.ContainsFunc(set.Func.Results, func(result *model.Value) bool {
-		return result.Type.Class != model.ErrorClass && result.HoldsHit(set.Op.Site) && (result.Holds(model.HasUnknown) ||
-			result.Find(func(v *model.Value) bool {
-				return v.Kind == core.Kind && v.Text == core.Text && !v.Mentions(set.Op.Site)
-			}) != nil)
+	return slices.ContainsFunc(set.Func.Results, func(result *model.Value) bool {
+		choice := result.Find(func(v *model.Value) bool { return v.Kind == model.If && v.HoldsHit(set.Op.Site) })
+		return result.Type.Class != model.ErrorClass && choice != nil && slices.ContainsFunc(choice.Alternatives(), isComputed) &&
+			slices.ContainsFunc(choice.Alternatives(), func(v *model.Value) bool { return v.HoldsHit(set.Op.Site) })
 	})
 }
 
