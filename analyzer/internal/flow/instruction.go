@@ -285,6 +285,9 @@ func (f *frame) slice(v *ssa.Slice) *model.Value {
 	whole := f.contents(x)
 	switch {
 	case high == 0:
+		if t.Class == model.Slice && v.Max == nil { // what is appended next overwrites the elements
+			f.update(x, func(old *model.Value) *model.Value { return model.Append(t, old) })
+		}
 		return f.newObject(model.Zero, t)
 	case t.Class != model.Text, whole.Kind == model.Nil:
 		return x

@@ -47,6 +47,9 @@ func (c *checker) reportMissing(f fill, missing []*model.Value) {
 		}
 	}
 	route, them := via(f.set.Op.Value, missing[0]), "it"
+	if !slices.ContainsFunc(paths(f.set.Op.Value), func(input *model.Value) bool { return overlap(input, missing[0]) }) {
+		route = " (via a check that only a miss makes)"
+	}
 	if len(names) > 1 {
 		route, them = route+" and on "+strings.Join(names[1:min(len(names), maxNamed)], " and "), "them"
 	}
@@ -106,7 +109,34 @@ func (f fill) missing() []*model.Value {
 	if missing := f.uncovered(f.set.Op.Value, model.Inputs(key)); len(missing) > 0 {
 		return missing
 	}
+	if missing := f.uncovered(f.refusals(), model.Inputs(key)); len(missing) > 0 {
+		return missing
+	}
 	return f.missingOnOneBranch()
+}
+
+// refusals returns the conditions on the loaded value under which a miss fails and a hit does not. They
+// decide the answer as much as the load does.
+//
+//	if !grant.Allows(action) { return ErrDenied }
+//	cache.Set(token, grant)
+func (f fill) refusals() *model.Value {
+	results := f.set.Func.Results
+	if !f.set.Func.ReturnsError {
+		return model.Zero
+	}
+	failure, site := results[len(results)-1], f.get.Op.Site
+	onHit := paths(model.Assume(failure, model.FoundAt(site), true))
+	var inputs []*model.Value
+	for _, cond := range f.set.Op.When {
+		if cond.Kind == model.Not {
+			cond = cond.Args[0]
+		}
+		if cond.Holds(model.HasSource) && !cond.Mentions(site) && failure.Find(cond.Is) != nil && !slices.ContainsFunc(f.get.Op.When, func(before *model.Value) bool { return before.Find(cond.Is) != nil }) {
+			inputs = append(inputs, slices.DeleteFunc(paths(cond), func(input *model.Value) bool { return slices.ContainsFunc(onHit, input.Is) })...)
+		}
+	}
+	return model.Make(model.List, nil, inputs...)
 }
 
 func (f fill) uncovered(value *model.Value, inKey []*model.Value) []*model.Value {
