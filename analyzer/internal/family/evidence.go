@@ -50,7 +50,7 @@ func (e *Evidence) note(evidence Evidence, holds bool) {
 }
 
 // describe fills in a site's Entry.
-func (p *Package) describe(site *Site, around []*Site) {
+func (p *Package) describe(site *Site) {
 	op := site.Op
 	if op.Store == nil {
 		return
@@ -78,7 +78,7 @@ func (p *Package) describe(site *Site, around []*Site) {
 	e.note(VersionInKey, hasVersion(op.Key, shape))
 	switch op.Action {
 	case model.Get:
-		p.describeGet(site, around)
+		p.describeGet(site)
 	case model.Set:
 		p.describeSet(site)
 	}
@@ -110,7 +110,7 @@ func hasVersion(key *model.Value, shape model.Shape) bool {
 	})
 }
 
-func (p *Package) describeGet(site *Site, around []*Site) {
+func (p *Package) describeGet(site *Site) {
 	op := site.Op
 	for _, t := range op.ReadAs {
 		if !t.Has(model.Generic) {
@@ -118,7 +118,7 @@ func (p *Package) describeGet(site *Site, around []*Site) {
 		}
 		site.Evidence.note(HoldsLive, t.Has(model.Live))
 	}
-	site.Evidence |= uses(op, around)
+	site.Evidence |= uses(op, p.byLookup[lookup{site.Func, op.Site}])
 	served := site.Evidence.Has(Served)
 	site.Evidence.note(Fills, op.Has(model.Loads) || op.Has(model.FallsBack) && served && !op.Has(model.Unnamed|model.Paired))
 	if results := site.Func.Results; len(results) > 0 && !op.Has(model.Paired|model.Loads) && results[len(results)-1].Mentions(op.Site) {

@@ -68,6 +68,8 @@ type Site struct {
 	Family *Family
 	// Callers are the same operation in the package's functions that call Func.
 	Callers []*Site
+
+	index int // among the sites of Func
 }
 
 // A Family is one key shape in one store, as far as the analysed package can see.
@@ -97,25 +99,51 @@ type Package struct {
 	// Functions holds each function's sites, in the order that they run.
 	Functions [][]*Site
 
-	byID   map[string]*Family
-	byOp   map[*model.Op]*Site
-	byFunc map[*model.Function][]*Site
+	byID     map[string]*Family
+	byOp     map[*model.Op]*Site
+	byFunc   map[*model.Function][]*Site
+	byLookup map[lookup][]*Site
+}
+
+// A lookup names one Get. It gathers the Get, its Set and the uses of its hit, however far apart they are.
+type lookup struct {
+	function *model.Function
+	site     uint64
+}
+
+func (p *Package) indexLookups(site *Site) {
+	add := func(id uint64) {
+		key := lookup{site.Func, id}
+		if sites := p.byLookup[key]; len(sites) == 0 || sites[len(sites)-1] != site {
+			p.byLookup[key] = append(sites, site)
+		}
+	}
+	switch op := site.Op; {
+	case op.Action == model.Use:
+		op.Value.Walk(func(v *model.Value) bool {
+			if v.Kind == model.Hit || v.Kind == model.Found {
+				add(v.Site)
+			}
+			return v.Holds(model.HasHit) && v.Kind != model.Hit
+		})
+	case op.Action == model.Get, op.Action == model.Set && op.Site != 0:
+		add(op.Site)
+	}
 }
 
 // Family returns the family of that ID, or nil.
 func (p *Package) Family(id string) *Family { return p.byID[id] }
 
-// Around returns the sites of the function that site is in, and its place among them.
+// Around returns the sites near site in its function, and its place among them.
 func (p *Package) Around(site *Site) ([]*Site, int) {
-	sites := p.byFunc[site.Func]
-	return sites, slices.Index(sites, site)
+	return model.Around(p.byFunc[site.Func], site.index)
 }
 
 // Partner returns the Set that follows a Get's miss, or the Get whose miss leads to a Set, or nil.
 func (p *Package) Partner(site *Site) *Site {
 	if site.Op.Has(model.Paired) {
-		for _, other := range p.byFunc[site.Func] {
-			if other.Op.Site == site.Op.Site && other.Op.Pattern == site.Op.Pattern && other.Action != site.Action && (other.Action == model.Get || other.Action == model.Set) {
+		for _, other := range p.byLookup[lookup{site.Func, site.Op.Site}] {
+			if other.Op.Pattern == site.Op.Pattern && other.Action != site.Action && (other.Action == model.Get || other.Action == model.Set) {
 				return other
 			}
 		}
@@ -125,14 +153,15 @@ func (p *Package) Partner(site *Site) *Site {
 
 // Group builds the families of the package at path, named name, from its functions and its imports' entries.
 func Group(path, name string, words *catalog.Vocabulary, functions []*model.Function, imported []Entry) *Package {
-	p := &Package{Words: words, byID: map[string]*Family{}, byFunc: map[*model.Function][]*Site{}}
+	p := &Package{Words: words, byID: map[string]*Family{}, byFunc: map[*model.Function][]*Site{}, byLookup: map[lookup][]*Site{}}
 	byOp := map[*model.Op]*Site{}
 	p.byOp = byOp
 	for _, function := range functions {
 		sites := make([]*Site, len(function.Ops))
 		for i, op := range function.Ops {
-			sites[i] = &Site{Op: op, Func: function, Entry: Entry{Package: path, Function: name + "." + function.Name, Action: op.Action, Flags: op.Flags}}
+			sites[i] = &Site{Op: op, Func: function, index: i, Entry: Entry{Package: path, Function: name + "." + function.Name, Action: op.Action, Flags: op.Flags}}
 			byOp[op] = sites[i]
+			p.indexLookups(sites[i])
 		}
 		p.Functions, p.byFunc[function] = append(p.Functions, sites), sites
 	}
@@ -141,7 +170,7 @@ func Group(path, name string, words *catalog.Vocabulary, functions []*model.Func
 			if from := site.Op.From; from != nil && byOp[from.Original] != nil {
 				byOp[from.Original].Callers = append(byOp[from.Original].Callers, site)
 			}
-			p.describe(site, sites)
+			p.describe(site)
 		}
 		notePartners(sites)
 	}

@@ -4,8 +4,12 @@ import (
 	"github.com/cachevet/cachevet/analyzer/internal/model"
 )
 
-// maxCallbackDepth ends closures that call one another without end.
-const maxCallbackDepth = 24
+// These end closures that call one another without end, or each several times.
+const (
+	maxCallbackDepth = 24
+	maxApplied       = 500
+	maxInlinedOps    = 500
+)
 
 // maxUnrolled is the most elements for which a loop over a known list is spelled out.
 const maxUnrolled = 32
@@ -30,7 +34,10 @@ type callback struct {
 
 // apply does what a call of the summarised function does, and returns its results.
 func (f *frame) apply(summary *model.Summary, args []*model.Value) *model.Value {
-	if f.depth == maxCallbackDepth {
+	if f.depth == 0 {
+		f.applied = 0
+	}
+	if f.applied++; f.depth == maxCallbackDepth || f.applied > maxApplied {
 		return model.New(model.Value{Kind: model.Unknown, Text: "its callbacks nest too deeply"})
 	}
 	f.depth++
@@ -40,7 +47,7 @@ func (f *frame) apply(summary *model.Summary, args []*model.Value) *model.Value 
 	s := &substitution{frame: f, args: args, site: f.newSite()}
 
 	ops, isLocal := summary.Ops, false
-	if closure := f.closures[summary]; closure != nil && f.fn != nil && closure.top == topLevel(f.fn) {
+	if closure := f.closures[summary]; closure != nil && f.fn != nil && closure.top == topLevel(f.fn) && len(closure.function.Ops) <= maxInlinedOps {
 		ops, isLocal, closure.inlined = closure.function.Ops, true, true
 	}
 	for _, op := range ops {

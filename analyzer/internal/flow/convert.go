@@ -108,8 +108,8 @@ func (f *frame) noteReadAs(v *model.Value, t *model.Type) {
 	case v.Kind == model.Decoded, v.Kind == model.Deref, v.Kind == model.Field && v.Marked(model.Untyped):
 		f.noteReadAs(v.Args[0], t)
 	case v.Kind == model.Hit:
-		for _, op := range slices.Backward(f.ops) {
-			if op.Action == model.Get && op.Site == v.Site && !slices.Contains(op.ReadAs, t) {
+		for _, op := range f.lookups[v.Site] {
+			if !slices.Contains(op.ReadAs, t) {
 				op.ReadAs = append(slices.Clip(op.ReadAs), t)
 			}
 		}

@@ -64,7 +64,14 @@ func (f *frame) emit(op model.Op) {
 	}
 	f.decides = true
 	ops := split(op)
-	f.ops = append(f.ops, ops[:min(len(ops), maxKeyAlternatives)]...)
+	ops = ops[:min(len(ops), maxKeyAlternatives)]
+	f.ops = append(f.ops, ops...)
+	if op.Action == model.Get {
+		if f.lookups == nil {
+			f.lookups = map[uint64][]*model.Op{}
+		}
+		f.lookups[op.Site] = append(f.lookups[op.Site], ops...)
+	}
 }
 
 func isCacheNamed(store *model.Value) bool {

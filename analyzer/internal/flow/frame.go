@@ -22,6 +22,7 @@ type frame struct {
 	foreignCells []*cell // of pointers that the function did not allocate
 	written      []*cell
 	freezing     []uint64
+	descents     int
 
 	block *ssa.BasicBlock
 	pos   token.Pos
@@ -29,9 +30,12 @@ type frame struct {
 	guard model.Guard
 	flags model.Flags
 	depth int
-	sites uint64
+	// applied counts the summaries that the call has led to.
+	applied int
+	sites   uint64
 
 	ops      []*model.Op
+	lookups  map[uint64][]*model.Op // the Gets among ops, by site
 	contexts []*model.Value
 	returns  []*ssa.BasicBlock
 	deferred []*ssa.Defer
@@ -67,6 +71,9 @@ func (p *program) evaluate(fn *ssa.Function) (*model.Function, *model.Summary) {
 
 	firstWrites := make([]int, len(fn.Blocks))
 	for _, f.block = range f.order {
+		if f.blocks[f.block.Index].lastLatch > 0 && fn.Prog != p.ssa.Prog {
+			f.openLoop(f.block)
+		}
 		firstWrites[f.block.Index] = len(f.written)
 		for _, instr := range f.block.Instrs {
 			if pos := instr.Pos(); pos.IsValid() {

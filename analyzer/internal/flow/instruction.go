@@ -185,7 +185,7 @@ func (f *frame) phi(phi *ssa.Phi) *model.Value {
 		return merged
 	}
 	// The first turn's value must not pass for that of every turn.
-	counter := model.New(model.Value{Kind: model.Counter, Text: phi.Comment, Site: f.newSite(), Type: t, Marks: f.words.Marks(phi.Comment) & model.Meaning})
+	counter := f.counter(phi.Comment, t)
 	switch {
 	case t.Class == model.Number || t.Class == model.Bool:
 		return counter
@@ -193,6 +193,10 @@ func (f *frame) phi(phi *ssa.Phi) *model.Value {
 		return model.Choose(model.Either, merged, f.derive("", t))
 	}
 	return merged
+}
+
+func (f *frame) counter(name string, t *model.Type) *model.Value {
+	return model.New(model.Value{Kind: model.Counter, Text: name, Site: f.newSite(), Type: t, Marks: f.words.Marks(name) & model.Meaning})
 }
 
 func (f *frame) unary(v *ssa.UnOp) *model.Value {

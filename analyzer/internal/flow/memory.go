@@ -193,21 +193,38 @@ func character(v *model.Value) *model.Value {
 }
 
 // snapshot returns what v holds now, with no pointers left in it.
-func (f *frame) snapshot(v *model.Value) *model.Value { return f.freeze(v, false, 0) }
+func (f *frame) snapshot(v *model.Value) *model.Value {
+	f.descents = 0
+	return f.freeze(v, false, 0)
+}
 
 // export returns v for use outside the function: fresh memory stays fresh, and holds what it holds now.
-func (f *frame) export(v *model.Value) *model.Value { return f.freeze(v, true, 0) }
+func (f *frame) export(v *model.Value) *model.Value {
+	f.descents = 0
+	return f.freeze(v, true, 0)
+}
 
 // maxPointerDepth ends the descent into a cyclic or very deep structure.
 const maxPointerDepth = 5
+
+// maxDescents ends the descent into a structure whose parts point to one another in very many ways.
+const maxDescents = 2 * model.MaxSize
 
 func (f *frame) freeze(v *model.Value, keepPointers bool, depth int) *model.Value {
 	if v.IsConstant() || len(f.foreignCells) == 0 && !v.Holds(model.HasObject) && v.Kind != model.Addr && v.Kind != model.ElemAddr {
 		return v
 	}
+	if v.Kind == model.Object || v.Kind == model.Addr || v.Kind == model.ElemAddr {
+		if depth >= maxPointerDepth {
+			return model.Zero
+		}
+		if f.descents++; f.descents > maxDescents {
+			return model.New(model.Value{Kind: model.Unknown, Text: model.TooLarge, Type: v.Type})
+		}
+	}
 	switch v.Kind {
 	case model.Object:
-		if depth == maxPointerDepth || slices.Contains(f.freezing, v.Site) {
+		if slices.Contains(f.freezing, v.Site) {
 			return model.Zero
 		}
 		f.freezing = append(f.freezing, v.Site)
@@ -222,7 +239,7 @@ func (f *frame) freeze(v *model.Value, keepPointers bool, depth int) *model.Valu
 		return content
 	case model.Addr, model.ElemAddr:
 		if !keepPointers {
-			return f.freeze(f.load(v), false, depth)
+			return f.freeze(f.load(v), false, depth+1)
 		}
 		if v.Root().Kind == model.Object {
 			return f.newObject(f.freeze(f.load(v), true, depth+1), v.Type)
@@ -298,6 +315,24 @@ func (f *frame) closeLoop(header *ssa.BasicBlock, firstWrite int) {
 		after := ways.choose(model.Nothing, func(latch *ssa.BasicBlock) *model.Value { return f.contentAt(c, latch) })
 		if widened := model.Bound(model.Widen(before, after)); !widened.Is(before) {
 			c.writes = append(c.writes, write{f.rank(f.block) + 1, header, widened})
+		}
+	}
+}
+
+// openLoop gives the numbers and flags that a loop sets a new value on each turn, where they are in memory
+// for want of a phi.
+func (f *frame) openLoop(header *ssa.BasicBlock) {
+	for _, b := range f.order[f.rank(header)-1 : f.blocks[header.Index].lastLatch] {
+		for _, instr := range b.Instrs {
+			store, ok := instr.(*ssa.Store)
+			if !ok {
+				continue
+			}
+			if local, ok := store.Addr.(*ssa.Alloc); ok && !local.Heap && f.values[local] != nil {
+				if t := f.typeOf(store.Val.Type()); t.Class == model.Number || t.Class == model.Bool {
+					f.store(f.values[local], f.counter(local.Comment, t))
+				}
+			}
 		}
 	}
 }

@@ -10,7 +10,6 @@ import (
 	"go/ast"
 	"go/token"
 	"go/types"
-	"slices"
 	"strings"
 
 	"golang.org/x/tools/go/ssa"
@@ -53,6 +52,8 @@ type program struct {
 	Input
 	describer
 	ssa *ssa.Package
+	// long are the functions that are built apart from it.
+	long map[*types.Func]*ssa.Function
 
 	functions []*ssa.Function
 	labels    map[token.Pos][]string
@@ -107,44 +108,6 @@ func Evaluate(in Input) Output {
 	return out
 }
 
-func (p *program) build() {
-	prog := ssa.NewProgram(p.Fset, 0)
-	for _, imported := range p.Package.Imports() {
-		prog.CreatePackage(imported, nil, nil, true)
-	}
-	// Files may be fewer than those that were type-checked; so must the initialisers be.
-	info := *p.Info
-	info.InitOrder = slices.DeleteFunc(slices.Clone(info.InitOrder), func(init *types.Initializer) bool {
-		return !slices.ContainsFunc(p.Files, func(file *ast.File) bool {
-			return file.FileStart <= init.Rhs.Pos() && init.Rhs.Pos() < file.FileEnd
-		})
-	})
-	p.ssa = prog.CreatePackage(p.Package, p.Files, &info, false)
-	p.ssa.Build()
-
-	var add func(fn *ssa.Function)
-	add = func(fn *ssa.Function) {
-		if fn != nil && len(fn.Blocks) > 0 {
-			p.functions = append(p.functions, fn)
-			for _, closure := range fn.AnonFuncs {
-				add(closure)
-			}
-		}
-	}
-	for _, file := range p.Files {
-		for _, decl := range file.Decls {
-			if decl, ok := decl.(*ast.FuncDecl); ok {
-				if object, ok := p.Info.Defs[decl.Name].(*types.Func); ok {
-					add(prog.FuncValue(object))
-				}
-			}
-		}
-	}
-	for _, closure := range p.ssa.Func("init").AnonFuncs {
-		add(closure)
-	}
-}
-
 // summary returns nil for a function that is being evaluated, which is how recursion ends.
 func (p *program) summary(fn *ssa.Function) *model.Summary {
 	e := p.evaluations[fn]
@@ -167,7 +130,7 @@ func (p *program) summaryOf(object *types.Func) *model.Summary {
 	if isAbstract(object) {
 		return p.implementationSummary(object)
 	}
-	if fn := p.ssa.Prog.FuncValue(object); fn != nil && len(fn.Blocks) > 0 {
+	if fn := p.function(object); fn != nil && len(fn.Blocks) > 0 {
 		return p.summary(fn)
 	}
 	return nil

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"go/token"
 	"go/types"
-	"maps"
 	"slices"
 	"strings"
 
@@ -90,16 +89,23 @@ func (f *frame) parameterFields() map[int][]*model.Value {
 // pair joins each Set to the Get whose miss leads to it.
 func (f *frame) pair(summary *model.Summary) {
 	gets, order := map[uint64][]*model.Op{}, map[uint64]int{}
+	var sinceWrite []uint64
 	for i, op := range f.ops {
 		op.Flags &^= model.Filled | model.Supplied
 		switch op.Action {
 		case model.Create, model.Update:
 			// What is stored after a write is no answer to a miss before it.
 			if op.Level <= 1 {
-				maps.DeleteFunc(gets, func(_ uint64, before []*model.Op) bool { return !before[0].Has(model.Paired) })
+				for _, site := range sinceWrite {
+					if before := gets[site]; before != nil && !before[0].Has(model.Paired) {
+						delete(gets, site)
+					}
+				}
+				sinceWrite = nil
 			}
 		case model.Get:
 			gets[op.Site], order[op.Site] = append(gets[op.Site], op), i
+			sinceWrite = append(sinceWrite, op.Site)
 			if slices.ContainsFunc(summary.Results, func(v *model.Value) bool { return fallsBack(v, op.Site) }) {
 				op.Flags |= model.FallsBack
 			}

@@ -179,8 +179,8 @@ func (f *frame) rising(function *model.Function, summary *model.Summary) []*mode
 	var rising []*model.Op
 	seen := map[uint64]bool{}
 	writes := 0
-	for _, op := range f.ops {
-		if len(rising) == maxRisingOps || !f.rises(op, function, summary) {
+	for i, op := range f.ops {
+		if around, _ := model.Around(f.ops, i); len(rising) == maxRisingOps || !rises(op, around, function, summary) {
 			continue
 		}
 		risen := *op
@@ -219,15 +219,15 @@ func mattersToCaller(op *model.Op, cond *model.Value) bool {
 	return cond.Holds(decisive|model.HasPending) || cond.Holds(model.HasParam) && !cond.Holds(model.HasSource) && cond.Size() <= plainSize
 }
 
-func (f *frame) rises(op *model.Op, function *model.Function, summary *model.Summary) bool {
+func rises(op *model.Op, around []*model.Op, function *model.Function, summary *model.Summary) bool {
 	switch {
 	case op.Action == model.Callback:
 		return op.Value.Args[0].Root().Kind == model.Param
 	case op.Action > model.Callback:
 		return false
-	case op.Action == model.Get && !op.Has(model.Paired) && op.Has(model.Open) && slices.ContainsFunc(f.ops, changesEntry):
+	case op.Action == model.Get && !op.Has(model.Paired) && op.Has(model.Open) && slices.ContainsFunc(around, changesEntry):
 		return handsOut(summary, op.Site) // else it is a store's own look at the entry that it replaces
-	case op.Action == model.Evict && f.isHousekeeping(op, summary):
+	case op.Action == model.Evict && isHousekeeping(op, around, summary):
 		return false
 	case op.Has(model.Open):
 		return true
@@ -246,8 +246,8 @@ func handsOut(summary *model.Summary, site uint64) bool {
 }
 
 // isHousekeeping reports whether an eviction only drops what a read found expired, or makes room for a Set.
-func (f *frame) isHousekeeping(evict *model.Op, summary *model.Summary) bool {
-	return slices.ContainsFunc(f.ops, func(op *model.Op) bool {
+func isHousekeeping(evict *model.Op, around []*model.Op, summary *model.Summary) bool {
+	return slices.ContainsFunc(around, func(op *model.Op) bool {
 		if op.Key == nil || !op.Key.Is(evict.Key) {
 			return false
 		}

@@ -14,6 +14,15 @@ const (
 	maxArgumentDepth    = 3
 )
 
+// maxAround is the most operations on either side of one that it is compared with.
+const maxAround = 250
+
+// Around returns the operations of a function that are near the one at i, and its place among them.
+func Around[T any](ops []T, i int) ([]T, int) {
+	first := max(0, i-maxAround)
+	return ops[first:min(len(ops), i+maxAround+1)], i - first
+}
+
 // TooLarge is the Text of an Unknown that passed a limit.
 const TooLarge = "it is built from too many parts"
 

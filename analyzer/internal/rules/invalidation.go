@@ -112,7 +112,7 @@ func (c *checker) changeAfter(evict *family.Site) *family.Site {
 			break // another transaction, for something else
 		}
 		// What one callee does in the wrong order is reported there.
-		if (site.Action == model.Commit && written && late == nil || isRelated(site) && !written) && site.Op.Pos != evict.Op.Pos {
+		if (site.Action == model.Commit && written && late == nil || !written && isRelated(site)) && site.Op.Pos != evict.Op.Pos {
 			late = site
 			break
 		}

@@ -1,0 +1,100 @@
+package flow
+
+import (
+	"go/ast"
+	"go/types"
+	"slices"
+
+	"golang.org/x/tools/go/ssa"
+)
+
+// longFunction is the number of lines from which a function's variables are left in memory. Lifting them to
+// registers takes time and space in proportion to variables times blocks.
+const longFunction = 4000
+
+// build makes the SSA of the package and lists its functions.
+func (p *program) build() {
+	var declared, long []*types.Func
+	for _, file := range p.Files {
+		for _, decl := range file.Decls {
+			if decl, ok := decl.(*ast.FuncDecl); ok {
+				if object, ok := p.Info.Defs[decl.Name].(*types.Func); ok {
+					if declared = append(declared, object); p.isLong(decl) {
+						long = append(long, object)
+					}
+				}
+			}
+		}
+	}
+	p.ssa = p.buildBodies(0, func(decl *ast.FuncDecl) bool { return !p.isLong(decl) })
+	if len(long) > 0 {
+		apart := p.buildBodies(ssa.NaiveForm, p.isLong)
+		p.long = map[*types.Func]*ssa.Function{}
+		for _, object := range long {
+			p.long[object] = apart.Prog.FuncValue(object)
+		}
+	}
+	for _, object := range declared {
+		p.list(p.function(object))
+	}
+	for _, closure := range p.ssa.Func("init").AnonFuncs {
+		p.list(closure)
+	}
+}
+
+func (p *program) isLong(decl *ast.FuncDecl) bool {
+	return p.Fset.PositionFor(decl.End(), false).Line-p.Fset.PositionFor(decl.Pos(), false).Line >= longFunction
+}
+
+// buildBodies builds the package with the bodies of the wanted functions only.
+func (p *program) buildBodies(mode ssa.BuilderMode, wanted func(*ast.FuncDecl) bool) *ssa.Package {
+	prog := ssa.NewProgram(p.Fset, mode)
+	for _, imported := range p.Package.Imports() {
+		prog.CreatePackage(imported, nil, nil, true)
+	}
+	// Files may be fewer than those that were type-checked; so must the initialisers be.
+	info := *p.Info
+	info.InitOrder = slices.DeleteFunc(slices.Clone(info.InitOrder), func(init *types.Initializer) bool {
+		return !slices.ContainsFunc(p.Files, func(file *ast.File) bool {
+			return file.FileStart <= init.Rhs.Pos() && init.Rhs.Pos() < file.FileEnd
+		})
+	})
+	info.FileVersions = map[*ast.File]string{}
+	files := make([]*ast.File, len(p.Files))
+	for i, file := range p.Files {
+		files[i] = withBodies(*file, wanted)
+		info.FileVersions[files[i]] = p.Info.FileVersions[file]
+	}
+	pkg := prog.CreatePackage(p.Package, files, &info, false)
+	pkg.Build()
+	return pkg
+}
+
+// withBodies works on copies, because other analyzers share the syntax.
+func withBodies(file ast.File, wanted func(*ast.FuncDecl) bool) *ast.File {
+	file.Decls = slices.Clone(file.Decls)
+	for i, decl := range file.Decls {
+		if decl, ok := decl.(*ast.FuncDecl); ok && !wanted(decl) {
+			bare := *decl
+			bare.Body = nil
+			file.Decls[i] = &bare
+		}
+	}
+	return &file
+}
+
+func (p *program) function(object *types.Func) *ssa.Function {
+	if fn := p.long[object]; fn != nil {
+		return fn
+	}
+	return p.ssa.Prog.FuncValue(object)
+}
+
+func (p *program) list(fn *ssa.Function) {
+	if fn != nil && len(fn.Blocks) > 0 {
+		p.functions = append(p.functions, fn)
+		for _, closure := range fn.AnonFuncs {
+			p.list(closure)
+		}
+	}
+}
