@@ -56,6 +56,8 @@ type Intrinsic struct {
 	At        int
 	Width     model.Width
 	Bits      int
+	// Marks are what Same adds.
+	Marks model.Marks
 	// Text is the codec, or for Part the fields, as in "URL.RawQuery"; a "?" joins two parts.
 	Text string
 }
@@ -65,7 +67,9 @@ var intrinsicRows = []struct {
 	packages, names string
 	intrinsic       Intrinsic
 }{
-	{"strings bytes", "ToLower ToUpper TrimSpace Trim TrimLeft TrimRight TrimPrefix TrimSuffix Clone", Intrinsic{Behaviour: Same}},
+	{"strings bytes", "TrimSpace Trim TrimLeft TrimRight TrimPrefix TrimSuffix Clone", Intrinsic{Behaviour: Same}},
+	{"strings bytes", "ToLower ToUpper", Intrinsic{Behaviour: Same, Marks: model.Folded}},
+	{"slices", "Clip", Intrinsic{Behaviour: Same, Marks: model.Clipped}},
 	{"path path/filepath", "Clean ToSlash", Intrinsic{Behaviour: Same}},
 	{"slices maps", "Values Sorted Collect", Intrinsic{Behaviour: Same}},
 	{"io", "ReadAll NopCloser LimitReader", Intrinsic{Behaviour: Same}},

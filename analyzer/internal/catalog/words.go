@@ -130,7 +130,7 @@ var (
 	contentWords    = words("content contents body data bytes text raw src source blob payload")
 	keyWords        = words("key keys k prefix namespace ns")
 	incidentalWords = words(`ttl timeout deadline expiration expiry expire expires expiresat now maxage trace traceid span
-		requestid debug verbose retry retries logger log refresh force nocache skipcache usecache bypass consistency cost insecure tls proxy`)
+		requestid debug verbose retry retries logger log refresh force nocache skipcache usecache bypass consistency cost insecure tls proxy attempts concurrency parallelism workers`)
 	// ConcealingWords name functions whose result does not give their argument away.
 	ConcealingWords = words("hash digest sum encrypt seal mask redact sanitize sanitise scrub fingerprint sign bcrypt hmac")
 	// CopyWords name methods whose result is not shared with their receiver.

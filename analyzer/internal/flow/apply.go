@@ -166,7 +166,7 @@ func (s *substitution) argument(param *model.Value) *model.Value {
 	if arg.Label == "" && isPlainChoice(arg) && !param.Marked(model.KeyLike) {
 		return arg.Named(param.Text, param.Marks&model.Meaning)
 	}
-	if marks := param.Marks & (model.Meaning | model.Directives); marks&^arg.Marks != 0 && isAtom(arg) {
+	if marks := param.Marks & (model.Meaning | model.Directives | model.Folded); marks&^arg.Marks != 0 && isAtom(arg) {
 		arg = arg.Named(arg.Label, marks)
 	}
 	return arg

@@ -335,8 +335,9 @@ func (f *frame) builtin(name string, args []*model.Value, call *ssa.Call) *model
 	switch name {
 	case "append":
 		if t.Class == model.Text {
-			return model.Concatenate(f.contents(args[0]), f.contents(args[1]))
+			return model.Extend(f.contents(args[0]), f.contents(args[1]))
 		}
+		f.noteAppend(args[0])
 		return model.Append(t, f.contents(args[0]), f.contents(args[1]))
 	case "copy":
 		if args[0].Kind == model.Object && args[1].Type.Class != model.Slice && (args[0].Type.Class == model.Text || args[0].Type.Class == model.Array) {

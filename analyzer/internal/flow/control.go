@@ -29,6 +29,7 @@ type blockState struct {
 	lastLatch int
 	condition *model.Value
 	ways      *decision
+	arrival   *decision
 	guard     model.Guard
 	guarded   bool
 }
@@ -83,13 +84,18 @@ func (g *graph) decide(from, target *ssa.BasicBlock, last int, arrivals []*ssa.B
 	}
 	done := make([]*decision, last-g.rank(from)+1)
 	var walk func(b *ssa.BasicBlock) *decision
-	follow := func(b, succ *ssa.BasicBlock) *decision {
+	var follow func(b, succ *ssa.BasicBlock) *decision
+	follow = func(b, succ *ssa.BasicBlock) *decision {
 		switch {
 		case succ == target:
-			return &decision{via: b}
+			return g.arrivalFrom(b)
 		case g.rank(succ) < g.rank(from) || g.rank(succ) > last:
 			return elsewhere
 		case g.rank(succ) <= g.rank(b):
+			// Going round again ends, sooner or later, in the loop's own exit.
+			if len(succ.Succs) == 2 && succ != b && g.rank(succ.Succs[1]) > g.blocks[succ.Index].lastLatch {
+				return follow(succ, succ.Succs[1])
+			}
 			return nextTurn
 		}
 		return walk(succ)
@@ -113,6 +119,15 @@ func (g *graph) decide(from, target *ssa.BasicBlock, last int, arrivals []*ssa.B
 		return *d
 	}
 	return walk(from)
+}
+
+// arrivalFrom gives one decision for each block, so that two ways that end alike compare equal.
+func (g *graph) arrivalFrom(b *ssa.BasicBlock) *decision {
+	state := &g.blocks[b.Index]
+	if state.arrival == nil {
+		state.arrival = &decision{via: b}
+	}
+	return state.arrival
 }
 
 func anyOf(blocks []*ssa.BasicBlock) *decision {

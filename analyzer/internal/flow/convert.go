@@ -30,6 +30,14 @@ func (f *frame) convert(v ssa.Value) *model.Value {
 	return f.derive("", f.typeOf(v.Type()))
 }
 
+// marked adds marks to a value, or to each value of a choice.
+func marked(v *model.Value, marks model.Marks) *model.Value {
+	if v.Kind == model.If {
+		return v.WithArgs(v.Args[0], marked(v.Args[1], marks), marked(v.Args[2], marks))
+	}
+	return v.Named(v.Label, marks)
+}
+
 func withType(v *model.Value, t *model.Type) *model.Value {
 	if !t.Concrete() && t.Class != model.Func || v.Kind == model.Void {
 		return v

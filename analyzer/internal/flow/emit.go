@@ -201,6 +201,16 @@ func (f *frame) noteMutation(pointer, content *model.Value) {
 	f.emit(op)
 }
 
+// noteAppend records an append to a cached slice, which writes into the spare capacity that readers share.
+func (f *frame) noteAppend(slice *model.Value) {
+	if slice.Kind == model.If && slice.Holds(model.HasHit) && len(slice.Alternatives()) <= maxAliases {
+		f.under(conjoin(nil, slice.Args[0]), 0, func() { f.noteAppend(slice.Args[1]) })
+		f.under(conjoin(nil, model.Negate(slice.Args[0])), 0, func() { f.noteAppend(slice.Args[2]) })
+	} else if slice.Root().Kind == model.Hit && !slice.Marked(model.Clipped) {
+		f.under(nil, model.Appends, func() { f.noteMutation(slice, slice) })
+	}
+}
+
 // noteAnnouncement records, after a write, that the function tells someone who may evict later.
 func (f *frame) noteAnnouncement() {
 	if len(f.ops) > 0 && slices.ContainsFunc(f.ops[max(0, len(f.ops)-maxRisingOps):], isWrite) {

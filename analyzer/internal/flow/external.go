@@ -183,6 +183,11 @@ func (f *frame) writeThrough(in *invocation, call model.Value) {
 			}
 		}
 	}
+	if call.Kind == model.Source && in.params != nil && in.params.Len() > 0 && f.typeOf(in.params.At(0).Type()).Name == "http.ResponseWriter" {
+		if recorder := in.operands()[0]; recorder.Kind == model.Object || recorder.Kind == model.Call || recorder.Kind == model.Source {
+			f.fillWith(recorder, call)
+		}
+	}
 	if in.isMethod && in.discarded && in.args[0].Kind == model.Param && catalog.SinkWords.Ends(f.words.Words(in.Type)) && len(call.Args) > 1 {
 		f.write(in.args[0], model.Blur(model.Make(model.List, nil, call.Args[1:]...)))
 	}

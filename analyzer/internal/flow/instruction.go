@@ -262,7 +262,7 @@ func (f *frame) binary(v *ssa.BinOp) *model.Value {
 	t := f.typeOf(v.Type())
 	switch {
 	case v.Op == token.ADD && t.Class == model.Text:
-		return model.Concatenate(x, y)
+		return model.Extend(x, y)
 	case x.Kind == model.Counter && y.Kind == model.Const:
 		return x
 	}
@@ -279,6 +279,9 @@ func (f *frame) equal(x, y *model.Value) *model.Value {
 
 func (f *frame) slice(v *ssa.Slice) *model.Value {
 	x, t := f.value(v.X), f.typeOf(v.Type())
+	if v.Max != nil && t.Class == model.Slice && x.Holds(model.HasHit) && (v.High == nil || !f.value(v.High).IsZero()) {
+		return marked(x, model.Clipped)
+	}
 	if v.Low == nil && v.High == nil {
 		return x
 	}

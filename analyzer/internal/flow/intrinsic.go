@@ -89,7 +89,7 @@ func (f *frame) write(writer, text *model.Value) {
 	if writer.Root().Kind != model.Object && writer.Type.Class != model.Text {
 		f.noteUse(text, nil, 0)
 	}
-	f.update(writer, func(old *model.Value) *model.Value { return model.Concatenate(old, text) })
+	f.update(writer, func(old *model.Value) *model.Value { return model.Extend(old, text) })
 }
 
 func (f *frame) sprintf(format, args *model.Value) *model.Value {
@@ -167,6 +167,9 @@ func (f *frame) decode(codec string, data, into *model.Value) {
 func (f *frame) otherIntrinsic(in *invocation) *model.Value {
 	switch in.intrinsic.Behaviour {
 	case catalog.Same:
+		if in.intrinsic.Marks != 0 {
+			return marked(in.it(), in.intrinsic.Marks)
+		}
 		return in.it()
 	case catalog.Copy:
 		return f.newObject(f.load(in.it()), in.results[0])

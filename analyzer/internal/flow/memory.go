@@ -7,6 +7,7 @@ import (
 
 	"golang.org/x/tools/go/ssa"
 
+	"github.com/cachevet/cachevet/analyzer/internal/catalog"
 	"github.com/cachevet/cachevet/analyzer/internal/model"
 )
 
@@ -117,6 +118,9 @@ func constantIndex(index *model.Value) int {
 func (f *frame) store(pointer, content *model.Value) {
 	switch pointer.Kind {
 	case model.Addr:
+		if pointer.Root().Kind != model.Object && content.Kind != model.Const && catalog.RenamableWords.Ends(f.words.Words(pointer.Text)) && pointer.Root().Holds(model.HasSource) {
+			content = marked(content, model.NewName)
+		}
 		// A store that is made on first use is still known by the field that holds it.
 		if holdsStore := pointer.Marked(model.MapStore) || pointer.Type.Has(model.Wrapper); !holdsStore || pointer.Root().Kind == model.Object {
 			f.update(pointer.Args[0], func(old *model.Value) *model.Value { return model.Replace(old, pointer, content) })

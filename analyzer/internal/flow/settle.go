@@ -88,6 +88,7 @@ func (f *frame) parameterFields() map[int][]*model.Value {
 
 // pair joins each Set to the Get whose miss leads to it.
 func (f *frame) pair(summary *model.Summary) {
+	served := f.servedHits()
 	gets, order := map[uint64][]*model.Op{}, map[uint64]int{}
 	var sinceWrite []uint64
 	for i, op := range f.ops {
@@ -106,6 +107,9 @@ func (f *frame) pair(summary *model.Summary) {
 		case model.Get:
 			gets[op.Site], order[op.Site] = append(gets[op.Site], op), i
 			sinceWrite = append(sinceWrite, op.Site)
+			if served[op.Site] {
+				op.Flags |= model.Serves
+			}
 			if slices.ContainsFunc(summary.Results, func(v *model.Value) bool { return fallsBack(v, op.Site) }) {
 				op.Flags |= model.FallsBack
 			}
@@ -122,13 +126,30 @@ func (f *frame) pair(summary *model.Summary) {
 	}
 }
 
+func (f *frame) servedHits() map[uint64]bool {
+	served := map[uint64]bool{}
+	for _, op := range f.ops {
+		if op.Action == model.Use {
+			op.Value.Walk(func(v *model.Value) bool {
+				if v.Kind == model.Hit {
+					served[v.Site] = true
+				}
+				return v.Holds(model.HasHit)
+			})
+		}
+	}
+	return served
+}
+
 func fallsBack(result *model.Value, site uint64) bool {
 	return result.Kind == model.If && result.Type.Class != model.ErrorClass && result.Args[0].Mentions(site) &&
 		slices.ContainsFunc(result.Alternatives(), func(v *model.Value) bool { return v.Holds(model.HasSource) && !v.Mentions(site) })
 }
 
 func fillFlags(get, set *model.Op) model.Flags {
-	if !isLoaded(set) {
+	// A store's own Put looks for the entry too, but hands it to nobody.
+	isPut := !get.Has(model.Serves|model.Flight) && set.Value.Holds(model.HasParam) && !set.Value.Holds(model.HasSource)
+	if isPut || !isLoaded(set) {
 		return model.Paired
 	}
 	// A parameter called "key" that the value is loaded by is an id. Otherwise the caller built the key.

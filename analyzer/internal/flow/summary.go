@@ -133,7 +133,7 @@ func (f *frame) condense(v *model.Value, index int, t *model.Type) *model.Value 
 	switch {
 	case v.Holds(model.HasHit | model.HasPending):
 		return v
-	case f.fn.Parent() == nil && (isLoad || isPlain):
+	case f.fn.Parent() == nil && f.fn.Synthetic == "" && (isLoad || isPlain):
 	case v.Holds(model.HasSource) && v.Size() > detailedSize && t.Class != model.Text && !v.Holds(model.HasClosure):
 		return model.Blur(v).Typed(t)
 	default:

@@ -234,12 +234,17 @@ func mapHolder(m ssa.Value) (types.Object, mapUse) {
 func (p *program) shortLivedTypes() map[*types.TypeName]bool {
 	short := map[*types.TypeName]bool{}
 	callers := map[*ssa.Function][]ssa.Value{}
+	inContext := map[*types.TypeName]bool{}
 	var allocations []*ssa.Alloc
 	for _, fn := range append([]*ssa.Function{p.ssa.Func("init")}, p.functions...) {
 		for instr := range instructions(fn) {
 			switch instr := instr.(type) {
 			case *ssa.Alloc:
 				allocations = append(allocations, instr)
+			case *ssa.MakeInterface:
+				if named := namedOf(instr.X.Type()); named != nil && slices.ContainsFunc(*instr.Referrers(), putsInContext) {
+					inContext[named.Obj()] = true
+				}
 			case *ssa.Call:
 				if callee := instr.Call.StaticCallee(); callee != nil && originOf(callee).Pkg == p.ssa {
 					callers[originOf(callee)] = append(callers[originOf(callee)], instr)
@@ -249,17 +254,28 @@ func (p *program) shortLivedTypes() map[*types.TypeName]bool {
 	}
 	for _, alloc := range allocations {
 		named, ok := types.Unalias(deref(alloc.Type())).(*types.Named)
-		if !ok || named.Obj().Pkg() != p.Package || named.Obj().Exported() || structOf(named) == nil {
+		if !ok || named.Obj().Pkg() != p.Package || named.Obj().Exported() && !inContext[named.Obj()] || structOf(named) == nil {
 			continue
 		}
 		if dies, seen := short[named.Obj()]; dies || !seen {
-			short[named.Obj()] = diesYoung(alloc, callers, helperDepth+1)
+			short[named.Obj()] = diesYoung(alloc, callers, helperDepth+1, inContext[named.Obj()])
 		}
 	}
 	return short
 }
 
-func diesYoung(v ssa.Value, callers map[*ssa.Function][]ssa.Value, depth int) bool {
+func putsInContext(instr ssa.Instruction) bool {
+	call, ok := instr.(*ssa.Call)
+	if !ok {
+		return false
+	}
+	callee := declaredFunc(call.Call.Value)
+	return callee != nil && callee.Name() == "WithValue" && callee.Pkg().Path() == "context"
+}
+
+// diesYoung follows one allocation. An exported constructor may have callers out of view, but not those
+// of a type that its package keeps in a request's context.
+func diesYoung(v ssa.Value, callers map[*ssa.Function][]ssa.Value, depth int, perRequest bool) bool {
 	name := topLevel(v.Parent()).Name()
 	if depth == 0 || v.Parent().Parent() == nil && (name == "main" || name == "init") {
 		return false
@@ -271,14 +287,14 @@ func diesYoung(v ssa.Value, callers map[*ssa.Function][]ssa.Value, depth int) bo
 		case *ssa.Store:
 			return use.Val == v
 		case *ssa.MakeInterface:
-			return !diesYoung(use, callers, depth)
+			return !diesYoung(use, callers, depth, perRequest)
 		case *ssa.Return:
 			results := callers[v.Parent()]
-			return len(results) == 0 || token.IsExported(name) || len(use.Results) > 1 ||
-				slices.ContainsFunc(results, func(result ssa.Value) bool { return !diesYoung(result, callers, depth-1) })
+			return len(results) == 0 || token.IsExported(name) && !perRequest || len(use.Results) > 1 ||
+				slices.ContainsFunc(results, func(result ssa.Value) bool { return !diesYoung(result, callers, depth-1, perRequest) })
 		case *ssa.Call:
 			callee := use.Call.StaticCallee()
-			return callee == nil || callee.String() != "context.WithValue" && (callee.Signature.Recv() == nil || use.Call.Args[0] != v || loopsForever(callee))
+			return callee == nil || !putsInContext(use) && (callee.Signature.Recv() == nil || use.Call.Args[0] != v || loopsForever(callee))
 		}
 		return true
 	})

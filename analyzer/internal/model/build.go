@@ -39,6 +39,15 @@ func Concatenate(parts ...*Value) *Value {
 	return Make(Concat, TextType, flat...)
 }
 
+// Extend is Concatenate for text that grows, as by +=. Its result is a Concat even of one part, so that a
+// loop which starts from nothing is seen to repeat.
+func Extend(text, more *Value) *Value {
+	if text.IsZero() && more.Kind != Concat && !more.IsConstant() {
+		return Make(Concat, TextType, more)
+	}
+	return Concatenate(text, more)
+}
+
 func textParts(v *Value) []*Value {
 	switch {
 	case v.Kind == Concat:

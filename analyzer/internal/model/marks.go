@@ -30,6 +30,9 @@ const (
 	NoMsgpack
 	InMap        // an Entry of a map
 	FromPlainMap // a Hit in a map that is not named as a cache
+	Clipped      // a slice without spare capacity
+	Folded       // text in one letter case
+	NewName      // what a record's name was just changed to
 	Serialised   // a Hit that is a copy of what the store holds
 	CacheNamed   // a field or variable with a cache word in its name, or in its type's
 	MapStore     // a map that may be a store

@@ -56,6 +56,8 @@ const (
 	Supplied  // a Filled operation whose key the caller built
 	Later     // it runs on another goroutine, or is queued
 	UnderLock // its function took an exclusive lock before it
+	Appends   // a Mutate by append
+	Serves    // a Get whose hit reaches a reader
 	Muted     // its package took the family for no cache, and judged nothing
 )
 

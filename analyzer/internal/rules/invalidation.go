@@ -22,7 +22,7 @@ func (c *checker) invalidation() {
 			case site.Action == model.Set && isData(site.Family) && !site.Op.Has(model.Flight):
 				c.fillInTransaction(site)
 			case site.Action == model.Evict && site.Family != nil && site.Family.NotCache != family.PlainMap && !c.isExpiry(site):
-				_ = c.evictsAnotherShape(site) || c.evictsByAnotherField(site) || c.evictsEarly(site) || c.ignoresEventVersion(site) || c.leavesPartner(site)
+				_ = c.evictsAnotherShape(site) || c.evictsByAnotherField(site) || c.evictsAnotherValue(site) || c.evictsEarly(site) || c.ignoresEventVersion(site) || c.leavesPartner(site)
 			}
 		}
 	}

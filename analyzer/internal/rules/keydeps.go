@@ -208,11 +208,27 @@ func (f fill) expand(value *model.Value, inKey []*model.Value) []*model.Value {
 		if fields := f.set.Func.Fields[input.Index]; input.Kind == model.Param && !input.Marked(model.Captured) && picked > 0 && !input.Type.Has(model.HTTPRequest) &&
 			(marshalled || picked > 1 && f.delegates(value, input)) {
 			inputs = append(inputs, slices.DeleteFunc(slices.Clone(fields), func(field *model.Value) bool { return field.Marked(model.Unexported | model.NoJSON) })...)
+		} else if input.Type.Has(model.HTTPRequest) && picked > 0 {
+			inputs = append(inputs, requestTarget(input, inKey)...)
 		} else {
 			inputs = append(inputs, input)
 		}
 	}
 	return inputs
+}
+
+// requestTarget returns the path and query of a request that is handed on whole, if the key holds one of
+// them. Any handler may be taken to read both.
+func requestTarget(request *model.Value, inKey []*model.Value) []*model.Value {
+	for _, part := range inKey {
+		if request.Contains(part) && part.Kind == model.Field && part.Args[0].Bare().Text == "URL" && (part.Text == "Path" || part.Text == "RawQuery") {
+			return []*model.Value{
+				model.Select(part.Args[0], &model.Value{Text: "Path", Type: model.TextType}),
+				model.Select(part.Args[0], &model.Value{Text: "RawQuery", Type: model.TextType}),
+			}
+		}
+	}
+	return nil
 }
 
 func (f fill) delegates(value, input *model.Value) bool {

@@ -30,7 +30,14 @@ func (c *checker) sharedMutation() {
 			if op.Subject != "" {
 				w.function, w.memory, target = op.Subject, 0, target+" (in "+op.Subject+")"
 			}
-			if w.family.IsCache() && !reported[w] {
+			if op.Has(model.Appends) {
+				target = "the spare capacity of " + target
+			}
+			// What is appended to an entry and stored again is the cache's own update.
+			isUpdate := op.Has(model.Appends) && slices.ContainsFunc(sites, func(set *family.Site) bool {
+				return set.Action == model.Set && set.Family == w.family && set.Op.Modifies()
+			})
+			if w.family.IsCache() && !reported[w] && !isUpdate {
 				reported[w] = true
 				finding := c.report(report.SharedMutation, site, "write to %s changes the value cached under key %q for every later reader; copy it first",
 					target, keyOf(w.family))

@@ -89,7 +89,8 @@ func sourceRecords(v *model.Value, get *model.Op) []*model.Type {
 		// What a call loads by is not what it loads, but a field passed through it, to be rendered, still is.
 		if part.Kind == model.Source {
 			for _, arg := range part.Operands() {
-				if arg.Kind == model.Field && arg.Owner != nil && arg.Type.Class == model.Text && !arg.Marked(model.Identity) && arg.Root().Kind != model.Param {
+				if arg.Kind == model.Field && arg.Owner != nil && arg.Type.Class == model.Text && !arg.Marked(model.Identity) &&
+					(arg.Root().Kind != model.Param || !arg.Owner.Has(model.Request) && !slices.ContainsFunc(inKey, arg.Is) && slices.ContainsFunc(inKey, arg.Root().Contains)) {
 					types = append(types, arg.Owner)
 				}
 			}

@@ -1,0 +1,87 @@
+package rules
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/cachevet/cachevet/analyzer/internal/family"
+	"github.com/cachevet/cachevet/analyzer/internal/model"
+	"github.com/cachevet/cachevet/analyzer/report"
+)
+
+// evictsAnotherValue reports an eviction whose key has the stored shape, and a part that cannot equal the
+// stored one: of another type or letter case, another kind of id, or a name that was just changed.
+//
+//	cache.Get(key(orgID, userID))
+//	cache.Delete(key(userID, orgID))
+func (c *checker) evictsAnotherValue(evict *family.Site) bool {
+	around, _ := c.Around(evict)
+	if !isData(evict.Family) || !evict.Op.Defines() || slices.ContainsFunc(around, func(other *family.Site) bool {
+		return other.Action == model.Evict && other.Family == evict.Family && !other.Op.Key.Is(evict.Op.Key)
+	}) {
+		return false
+	}
+	var stored []*family.Site
+	for _, site := range evict.Family.Sites {
+		if site.Action != model.Evict && site.Op.Defines() {
+			stored = append(stored, site)
+		}
+	}
+	for i, hole := range holes(evict.Op.Key) {
+		problem := ""
+		for _, site := range stored {
+			others := holes(site.Op.Key)
+			if problem = ""; len(others) == len(holes(evict.Op.Key)) {
+				problem = c.mismatch(evict, hole, others[i], site)
+			}
+			if problem == "" {
+				break
+			}
+		}
+		if problem != "" {
+			c.report(report.Invalidation, evict, "eviction of key %q misses the stored entry: %s", evict.Key, problem)
+			return true
+		}
+	}
+	return false
+}
+
+func holes(key *model.Value) []*model.Value {
+	var values []*model.Value
+	for _, part := range model.ShapeOf(key).All() {
+		if part.Kind == model.HolePart {
+			values = append(values, part.Value)
+		}
+	}
+	return values
+}
+
+func (c *checker) mismatch(evict *family.Site, evicted, stored *model.Value, at *family.Site) string {
+	const remedy = "; build both with one function"
+	evictedKey, storedKey := evict.Op.Key.Type, at.Op.Key.Type
+	switch {
+	case evicted.Marked(model.NewName):
+		return fmt.Sprintf("%s is the record's new name; evict the one that it had before", evicted)
+	case evictedKey.Concrete() && storedKey.Concrete() && evictedKey.Name != storedKey.Name && (evictedKey.Class == model.Number || storedKey.Class == model.Number):
+		return fmt.Sprintf("it is of type %s, and the key in %s of type %s"+remedy, evictedKey.Name, at.Func.Name, storedKey.Name)
+	case stored.Marked(model.Folded) && !evicted.Marked(model.Folded) && evicted.Kind == model.Param && evict.Func.Exported:
+		return fmt.Sprintf("%s changes the letter case of %s, and this does not"+remedy, at.Func.Name, stored)
+	}
+	// The id that the entry is stored under is at hand, and another was taken.
+	want, got := c.idOf(stored), c.idOf(evicted)
+	around, _ := c.Around(evict)
+	if want != "" && got != "" && want != got && slices.ContainsFunc(around, func(write *family.Site) bool {
+		return write.Action == model.Update && slices.ContainsFunc(write.Op.Value.Args, func(input *model.Value) bool { return c.idOf(input) == want })
+	}) {
+		return fmt.Sprintf("it has %s where %s has %s; use the same id", evicted, at.Func.Name, stored)
+	}
+	return ""
+}
+
+// idOf returns "user" for a parameter or field such as userID, else "".
+func (c *checker) idOf(v *model.Value) string {
+	if words := c.Words.Words(v.Bare().Text); v.IsInput() && len(words) == 2 && words[1] == "id" {
+		return words[0]
+	}
+	return ""
+}
