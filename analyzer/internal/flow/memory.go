@@ -237,6 +237,9 @@ func (f *frame) freeze(v *model.Value, keepPointers bool, depth int) *model.Valu
 		if keepPointers {
 			return model.Bound(v.WithArgs(content))
 		}
+		if content.Kind == model.Concat && len(content.Args) == 1 {
+			content = content.Args[0] // written to once
+		}
 		if !content.Type.Concrete() && v.Type.Concrete() || v.Type.Has(model.BoxedPointer) {
 			return withType(content, v.Type)
 		}

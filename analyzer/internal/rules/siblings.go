@@ -2,6 +2,7 @@ package rules
 
 import (
 	"slices"
+	"strconv"
 
 	"github.com/cachevet/cachevet/analyzer/internal/catalog"
 	"github.com/cachevet/cachevet/analyzer/internal/family"
@@ -21,12 +22,19 @@ func (c *checker) leavesPartner(evict *family.Site) bool {
 		for _, id := range entry.Partners {
 			leaves := func(site *family.Site) bool { return !c.touches(site, id) }
 			if partner := c.Family(id); partner != nil && leaves(evict) && borneOut(evict, leaves) && !c.judgedBelow(evict) {
-				c.report(report.Invalidation, evict, "key %q is evicted but not %q, which %s writes with it; evict both", evict.Key, partner.Entries[0].Key, entry.Function)
+				c.report(report.Invalidation, evict, "key %q is evicted but not %s, which %s writes with it; evict both", evict.Key, describePartner(evict, partner), entry.Function)
 				return true
 			}
 		}
 	}
 	return false
+}
+
+func describePartner(evict *family.Site, partner *family.Family) string {
+	if entry := partner.Entries[0]; entry.Pattern == evict.Pattern {
+		return "its copy in " + entry.Store
+	}
+	return strconv.Quote(keyOf(partner))
 }
 
 // keepsOldName reports a second index that gains a record's current name, while the record that it replaces
