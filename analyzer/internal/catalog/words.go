@@ -105,7 +105,7 @@ var (
 	PrivilegedScopes = words("admin admins editor editors staff moderator internal private owner author backoffice")
 	readerScopes     = words(`scope scopes scoped tenant tenants org orgs organization organisation user users username uid role
 		roles locale lang language account workspace team member customer viewer reader audience principal subject
-		namespace realm project company group client session`)
+		namespace ns realm project company group client session`)
 )
 
 // Words that tell what a field or variable holds.
@@ -128,7 +128,7 @@ var (
 		has is need needs require requires use enable allow hashed masked encrypted`)
 	identityWords   = words("id ids uid cid oid pid sid uuid guid key identity identifier slug name")
 	contentWords    = words("content contents body data bytes text raw src source blob payload")
-	keyWords        = words("key keys k prefix namespace ns")
+	keyWords        = words("key keys k prefix")
 	incidentalWords = words(`ttl timeout deadline expiration expiry expire expires expiresat now maxage trace traceid span
 		requestid debug verbose retry retries logger log refresh force nocache skipcache usecache bypass consistency cost insecure tls proxy attempts concurrency parallelism workers`)
 	// ConcealingWords name functions whose result does not give their argument away.

@@ -33,7 +33,8 @@ type summaryRow struct {
 }
 
 type opRow struct {
-	Op model.Op `json:"o"`
+	Op      model.Op `json:"o"`
+	Pattern []byte   `json:"p,omitempty"`
 	// Values are the store, the key, the value and then the conditions.
 	Values []int `json:"v"`
 }
@@ -59,7 +60,7 @@ func (p *packer) summary(summary *model.Summary) *summaryRow {
 		s.Effects = append(s.Effects, [2]int{p.value(effect.Pointer), p.value(effect.Content)})
 	}
 	for _, op := range summary.Ops {
-		s.Ops = append(s.Ops, opRow{*op, p.all(append([]*model.Value{op.Store, op.Key, op.Value}, op.When...))})
+		s.Ops = append(s.Ops, opRow{*op, []byte(op.Pattern), p.all(append([]*model.Value{op.Store, op.Key, op.Value}, op.When...))})
 	}
 	return s
 }
@@ -125,6 +126,7 @@ func (u unpacked) summary(s *summaryRow) *model.Summary {
 	}
 	for _, r := range s.Ops {
 		op, values := r.Op, u.all(r.Values)
+		op.Pattern = string(r.Pattern)
 		op.Store, op.Key, op.Value, op.When = values[0], values[1], values[2], values[3:]
 		summary.Ops = append(summary.Ops, &op)
 	}

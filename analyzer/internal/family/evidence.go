@@ -60,7 +60,7 @@ func (p *Package) describe(site *Site) {
 		return
 	}
 	shape := model.ShapeOf(op.Key)
-	site.Pattern, site.Exact, site.Key = op.Pattern, shape.Pattern(), shape.Brief()
+	site.Pattern, site.Exact, site.Key = op.Pattern, shape.Pattern()+subkeys(shape), shape.Brief()
 
 	e := &site.Evidence
 	e.note(Relayed, op.From != nil && op.From.Has(model.Filled))
@@ -82,6 +82,14 @@ func (p *Package) describe(site *Site) {
 	case model.Set:
 		p.describeSet(site)
 	}
+}
+
+// subkeys spells the fields that a key names within its entry.
+func subkeys(shape model.Shape) string {
+	if last := len(shape) - 1; last >= 0 && shape[last].Width == model.Subkey {
+		return "#" + shape[last].Inner[0].Pattern()
+	}
+	return ""
 }
 
 func namesItsOwner(v *model.Value) bool {

@@ -82,7 +82,7 @@ type Op struct {
 	// Holder is the StoreName in the function that completed the key, if the store had a place of its own there.
 	Holder string `json:",omitempty"`
 	// Pattern is the key's shape in the function that completed it.
-	Pattern string `json:",omitempty"`
+	Pattern string `json:"-"`
 	// ReadAs are the types that a Get's hit is read as.
 	ReadAs []*Type `json:",omitempty"`
 

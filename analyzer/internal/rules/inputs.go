@@ -121,7 +121,8 @@ func (f fill) isSettled(input *model.Value) bool {
 		return true
 	}
 	pins := func(atom *model.Value, truth bool) bool {
-		return !atom.Holds(model.HasSource|model.HasHit) && leavesOneValue(atom, truth) && involves(atom)
+		isResult := atom.Kind == model.Compare && atom.Args[0].Kind == model.Call && atom.Args[0].Text != "len"
+		return !atom.Holds(model.HasSource|model.HasHit) && !isResult && leavesOneValue(atom, truth) && involves(atom)
 	}
 	return f.get.Op.When.Entails(pins) || f.set.Op.When.Entails(pins)
 }

@@ -125,17 +125,15 @@ func (f fill) refusals() *model.Value {
 	if !f.set.Func.ReturnsError {
 		return model.Zero
 	}
-	failure, site := results[len(results)-1], f.get.Op.Site
-	onHit := paths(model.Assume(failure, model.FoundAt(site), true))
+	failure, found := results[len(results)-1], model.FoundAt(f.get.Op.Site)
+	onHit := paths(model.Assume(failure, found, true))
 	var inputs []*model.Value
-	for _, cond := range f.set.Op.When {
-		if cond.Kind == model.Not {
-			cond = cond.Args[0]
+	model.Assume(failure, found, false).Walk(func(v *model.Value) bool {
+		if v.Kind == model.If && v.Args[0].Holds(model.HasSource) {
+			inputs = append(inputs, slices.DeleteFunc(paths(v.Args[0]), func(input *model.Value) bool { return slices.ContainsFunc(onHit, input.Is) })...)
 		}
-		if cond.Holds(model.HasSource) && !cond.Mentions(site) && failure.Find(cond.Is) != nil && !slices.ContainsFunc(f.get.Op.When, func(before *model.Value) bool { return before.Find(cond.Is) != nil }) {
-			inputs = append(inputs, slices.DeleteFunc(paths(cond), func(input *model.Value) bool { return slices.ContainsFunc(onHit, input.Is) })...)
-		}
-	}
+		return v.Kind == model.If
+	})
 	return model.Make(model.List, nil, inputs...)
 }
 
