@@ -23,6 +23,8 @@ type frame struct {
 	written      []*cell
 	freezing     []uint64
 	descents     int
+	frozen       map[*model.Value]*model.Value // the costly snapshots of the state frozenAt
+	frozenAt     memoryState
 
 	block *ssa.BasicBlock
 	pos   token.Pos

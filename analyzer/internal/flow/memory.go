@@ -198,8 +198,26 @@ func character(v *model.Value) *model.Value {
 
 // snapshot returns what v holds now, with no pointers left in it.
 func (f *frame) snapshot(v *model.Value) *model.Value {
+	now := memoryState{f.block, len(f.written)}
+	if frozen := f.frozen[v]; frozen != nil && f.frozenAt == now {
+		return frozen
+	}
 	f.descents = 0
-	return f.freeze(v, false, 0)
+	frozen := f.freeze(v, false, 0)
+	// A summary hands one argument to many calls, and nothing is written between them.
+	if f.descents > plainSize {
+		if f.frozenAt != now || f.frozen == nil {
+			f.frozen, f.frozenAt = map[*model.Value]*model.Value{}, now
+		}
+		f.frozen[v] = frozen
+	}
+	return frozen
+}
+
+// A memoryState changes whenever the content of any cell may have.
+type memoryState struct {
+	block  *ssa.BasicBlock
+	writes int
 }
 
 // export returns v for use outside the function: fresh memory stays fresh, and holds what it holds now.
@@ -218,13 +236,11 @@ func (f *frame) freeze(v *model.Value, keepPointers bool, depth int) *model.Valu
 	if v.IsConstant() || len(f.foreignCells) == 0 && !v.Holds(model.HasObject) && v.Kind != model.Addr && v.Kind != model.ElemAddr {
 		return v
 	}
-	if v.Kind == model.Object || v.Kind == model.Addr || v.Kind == model.ElemAddr {
-		if depth >= maxPointerDepth {
-			return model.Zero
-		}
-		if f.descents++; f.descents > maxDescents {
-			return model.New(model.Value{Kind: model.Unknown, Text: model.TooLarge, Type: v.Type})
-		}
+	if depth >= maxPointerDepth && (v.Kind == model.Object || v.Kind == model.Addr || v.Kind == model.ElemAddr) {
+		return model.Zero
+	}
+	if f.descents++; f.descents > maxDescents && depth > 0 && v.Kind != model.Entry && v.Kind != model.Splice {
+		return model.New(model.Value{Kind: model.Unknown, Text: model.TooLarge, Type: v.Type})
 	}
 	switch v.Kind {
 	case model.Object:
@@ -277,7 +293,7 @@ func (f *frame) freezeParts(v *model.Value, keepPointers bool, depth int) *model
 	if args == nil {
 		return v
 	}
-	return model.Bound(model.Rebuild(v, args))
+	return f.boundFrozen(model.Rebuild(v, args))
 }
 
 func (f *frame) freezeCell(c *cell, keepPointers bool, depth int) *model.Value {
@@ -288,11 +304,22 @@ func (f *frame) freezeCell(c *cell, keepPointers bool, depth int) *model.Value {
 		content = f.freeze(content, keepPointers, depth)
 	}
 	for _, child := range c.children {
+		if f.descents++; f.descents > maxDescents {
+			break
+		}
 		if changed := f.freezeCell(child, keepPointers, depth); !changed.Is(child.pointer) && content.Entry(child.pointer.Text) == nil {
 			content = model.Replace(content, child.pointer, changed)
 		}
 	}
-	return model.Bound(content)
+	return f.boundFrozen(content)
+}
+
+// boundFrozen counts the cutting down of a value as descents, since it walks all of the value again.
+func (f *frame) boundFrozen(v *model.Value) *model.Value {
+	if v.Size() > model.MaxSize {
+		f.descents += maxDescents / 4
+	}
+	return model.Bound(v)
 }
 
 // closeLoop makes what one turn of a loop did stand for any number of turns, in the code after the loop.

@@ -99,10 +99,14 @@ func Invoke(call Value) *Value {
 // residue is what remains of a value without its structure: its inputs, the secrets within it, and a
 // source behind it.
 func residue(v *Value) []*Value {
-	kept := []*Value{Make(Influence, nil, Inputs(v)...)}
-	if source := v.Find(func(part *Value) bool { return part.Kind == Source || part.Kind == Pending }); source != nil {
-		kept = append(kept, New(Value{Kind: Source, Text: source.Text}))
-	}
+	kept := []*Value{influenceOf(v)}
+	found := false
+	v.Walk(func(part *Value) bool {
+		if !found && (part.Kind == Source || part.Kind == Pending) {
+			kept, found = append(kept, New(Value{Kind: Source, Text: part.Text})), true
+		}
+		return !found && part.Holds(HasSource)
+	})
 	var keepSecrets func(part *Value) bool
 	keepSecrets = func(part *Value) bool {
 		switch {
@@ -119,6 +123,21 @@ func residue(v *Value) []*Value {
 	}
 	v.Walk(keepSecrets)
 	return kept
+}
+
+// influenceOf returns the inputs of values as one that is well within MaxSize. A path can be large by its
+// indexes or its length; then the start of it stands for the whole.
+func influenceOf(values ...*Value) *Value {
+	inputs := Inputs(values...)
+	if whole := Make(Influence, nil, inputs...); whole.Size() <= MaxSize/2 {
+		return whole
+	}
+	for i := range inputs {
+		for inputs[i].Size() > MaxSize/(2*MaxInputs) && (inputs[i].IsStep() || inputs[i].Kind == Encoded) {
+			inputs[i] = inputs[i].Args[0]
+		}
+	}
+	return Make(Influence, nil, Inputs(inputs...)...)
 }
 
 // Blur drops the structure of v and keeps what it is computed from.
@@ -173,7 +192,7 @@ func thinChoice(v *Value) *Value {
 	if visit(v); len(alternatives) > maxThinAlternatives || v.Type.Class == Bool {
 		return v
 	}
-	reasons, thin := Make(Influence, nil, Inputs(conditions...)...), alternatives[0]
+	reasons, thin := influenceOf(conditions...), alternatives[0]
 	for i, alternative := range alternatives[1:] {
 		thin = choice(New(Value{Kind: Unknown, Text: TooLarge, Index: i, Type: BoolType, Args: []*Value{reasons}}), thin, alternative)
 	}

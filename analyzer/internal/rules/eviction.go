@@ -83,12 +83,20 @@ func (c *checker) differInScope(a, b string) bool {
 
 func mayHit(evict, stored *family.Entry) bool {
 	return stored != nil && (stored.Pattern == evict.Pattern || !stored.Evidence.Has(family.KeyedByID) && spells(stored.Pattern, evict.Pattern) ||
-		model.WordedPattern(evict.Pattern) && spells(evict.Pattern, stored.Pattern))
+		spells(evict.Pattern, stored.Pattern) && model.WordedPattern(evict.Pattern))
 }
 
 // spells reports whether a pattern, with one word or one dynamic part in each of its holes, gives another.
 func spells(pattern, other string) bool {
+	// Most pairs differ at one end, and are not worth a regular expression.
+	prefix, _, _ := strings.Cut(pattern, model.Wildcard)
+	if !strings.HasPrefix(other, prefix) {
+		return false
+	}
 	literals := strings.Split(pattern, model.Wildcard)
+	if !strings.HasSuffix(other, literals[len(literals)-1]) {
+		return false
+	}
 	for i, literal := range literals {
 		literals[i] = regexp.QuoteMeta(literal)
 	}
