@@ -1,0 +1,34 @@
+package pair
+
+import (
+	"database/sql"
+
+	"example.com/rules/internal/mem"
+	"example.com/rules/internal/shop"
+)
+
+type Index struct {
+	db    *sql.DB
+	cache mem.Cache[string, shop.Product]
+}
+
+func (x *Index) Load(id string) (p shop.Product, err error) {
+	if err = x.db.QueryRow("SELECT id, sku FROM products WHERE id = ?", id).Scan(&p.ID, &p.SKU); err == nil {
+		x.cache.Set("public:id:"+p.ID, p)
+		x.cache.Set("public:sku:"+p.SKU, p)
+	}
+	return p, err
+}
+
+func (x *Index) Reprice(p shop.Product) error {
+	_, err := x.db.Exec("UPDATE products SET cents = ? WHERE id = ?", p.Cents, p.ID)
+	x.cache.Delete("public:id:" + p.ID) // want `invalidation: .*public:sku:`
+	return err
+}
+
+func (x *Index) Drop(p shop.Product) error {
+	_, err := x.db.Exec("DELETE FROM products WHERE id = ?", p.ID)
+	x.cache.Delete("public:id:" + p.ID)
+	x.cache.Delete("public:sku:" + p.SKU)
+	return err
+}

@@ -1,0 +1,19 @@
+package siblings
+
+import (
+	"context"
+
+	"example.com/rules/internal/kv"
+	"example.com/rules/internal/shop"
+	"example.com/rules/invalidation/siblings/careful"
+	"example.com/rules/invalidation/siblings/careless" // want `invalidation: .*"product:\{`
+	"example.com/rules/invalidation/siblings/reader"
+)
+
+type App struct{ cache kv.Cache }
+
+func (a *App) Seen(ctx context.Context, p shop.Product) error {
+	return reader.Remember(ctx, a.cache, p)
+}
+func (a *App) Edited(ctx context.Context, id string) error  { return careless.Forget(ctx, a.cache, id) }
+func (a *App) Deleted(ctx context.Context, id string) error { return careful.Forget(ctx, a.cache, id) }
