@@ -29,6 +29,7 @@ const (
 	Accumulates                        // a miss stores an empty container, to be written to later
 	KeyedByID                          // a part of the key is a record's id
 	Discriminated                      // the key starts with a name that its user is configured with
+	Defining                           // its function completes the key
 	Relayed                            // a callee already showed this fill
 	RandomKey
 	RandomValue
@@ -63,6 +64,7 @@ func (p *Package) describe(site *Site) {
 	site.Pattern, site.Exact, site.Key = op.Pattern, shape.Pattern()+subkeys(shape), shape.Brief()
 
 	e := &site.Evidence
+	e.note(Defining, op.Defines())
 	e.note(Relayed, op.From != nil && op.From.Has(model.Filled))
 	e.note(Declared, op.Declared&model.DeclaredCache != 0)
 	e.note(Disowned, op.Declared&model.DeclaredNotCache != 0)

@@ -92,6 +92,20 @@ func (f *Family) Has(action model.Action) bool {
 	return slices.ContainsFunc(f.Entries, func(e *Entry) bool { return e.Action == action })
 }
 
+// Key names the family's key as the code that makes it does, a lookup for choice.
+func (f *Family) Key() string {
+	rank := func(e *Entry) int {
+		switch {
+		case !e.Evidence.Has(Defining):
+			return 2
+		case e.Action != model.Get:
+			return 1
+		}
+		return 0
+	}
+	return slices.MinFunc(f.Entries, func(a, b *Entry) int { return cmp.Compare(rank(a), rank(b)) }).Key
+}
+
 // A Package is the operations of one package, grouped.
 type Package struct {
 	Words    *catalog.Vocabulary

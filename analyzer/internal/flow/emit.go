@@ -193,12 +193,28 @@ func (f *frame) noteMutation(pointer, content *model.Value) {
 		return
 	}
 	op := model.Op{Action: model.Mutate, Value: pointer, Store: place(hit.Args[0]), Site: hit.Site}
-	if record := content.Find(func(v *model.Value) bool { return v.Kind == model.Record }); record != nil && record.Args[0].Bare().Is(pointer) {
-		if field := record.Args[len(record.Args)-1]; !field.Marked(model.InMap) {
+	isChanged := func(v *model.Value) bool { return v.Kind == model.Record && v.Args[0].Bare().Root().Is(hit) }
+	if record := content.Find(isChanged); record != nil {
+		field := record.Args[len(record.Args)-1]
+		if len(record.Args) == 2 && setsDefault(field) {
+			return
+		}
+		if !field.Marked(model.InMap) {
 			op.Name = "." + field.Text
 		}
 	}
 	f.emit(op)
+}
+
+// setsDefault reports whether an entry only puts a constant in place of an empty value, which is the same
+// for every reader.
+func setsDefault(entry *model.Value) bool {
+	content := entry.Args[0]
+	if content.Kind != model.If || content.Args[0].Kind != model.Compare {
+		return false
+	}
+	test := content.Args[0]
+	return test.Args[1].IsZero() && content.Args[1].IsConstant() && test.Args[0].Is(content.Args[2])
 }
 
 // noteAppend records an append to a cached slice, which writes into the spare capacity that readers share.

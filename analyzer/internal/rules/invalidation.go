@@ -197,7 +197,7 @@ func (c *checker) flushForOneRecord(flush *family.Site) {
 				(cachesIt(f) || !slices.ContainsFunc(c.Families, cachesIt))
 		}
 		if flush.Func.TakesEvent && flush.Op.Level <= 1 || slices.ContainsFunc(around, func(write *family.Site) bool { return write.Action == model.Update && changesOne(write) }) {
-			finding := c.report(report.Invalidation, flush, "one record's change clears all of %s; evict only its key, %q", model.ShownName(flush.Op.Store), entry.Key)
+			finding := c.report(report.Invalidation, flush, "one record's change clears all of %s; evict only its key, %q", model.ShownName(flush.Op.Store), f.Key())
 			finding.Family, finding.Key = f.ID, entry.Pattern
 			return
 		}

@@ -1,6 +1,7 @@
 package rules
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/cachevet/cachevet/analyzer/internal/family"
@@ -13,7 +14,7 @@ import (
 //	card, _ := cache.Get(key)
 //	card.Title = translated
 func (c *checker) sharedMutation() {
-	// One function that writes to its argument is one fault, however often it is called.
+	// A callee that writes to a field of its argument is one fault, by however many routes it is called.
 	type write struct {
 		family   *family.Family
 		function string
@@ -28,7 +29,7 @@ func (c *checker) sharedMutation() {
 			}
 			w, target := write{c.familyOfHit(site, sites), site.Func.Name, op.Value.ID()}, op.Value.String()+op.Name
 			if op.Subject != "" {
-				w.function, w.memory, target = op.Subject, 0, target+" (in "+op.Subject+")"
+				w.function, w.memory, target = cmp.Or(op.Name, op.Subject), 0, target+" (in "+op.Subject+")"
 			}
 			if op.Has(model.Appends) {
 				target = "the spare capacity of " + target
@@ -40,16 +41,11 @@ func (c *checker) sharedMutation() {
 			if w.family.IsCache() && !reported[w] && !isUpdate {
 				reported[w] = true
 				finding := c.report(report.SharedMutation, site, "write to %s changes the value cached under key %q for every later reader; copy it first",
-					target, keyOf(w.family))
+					target, w.family.Key())
 				finding.Family, finding.Key = w.family.ID, w.family.Entries[0].Pattern
 			}
 		}
 	}
-}
-
-// keyOf names a family by its first lookup.
-func keyOf(f *family.Family) string {
-	return f.Entries[max(0, slices.IndexFunc(f.Entries, func(e *family.Entry) bool { return e.Action == model.Get && e.Exact == e.Pattern }))].Key
 }
 
 // isGuarded reports whether the value has a lock of its own, or the write is a store's own bookkeeping.
@@ -68,8 +64,12 @@ func (c *checker) familyOfHit(mutation *family.Site, around []*family.Site) *fam
 			return site.Family
 		}
 	}
-	if i := slices.IndexFunc(c.Families, func(f *family.Family) bool { return f.Entries[0].Store == mutation.Store }); i >= 0 {
-		return c.Families[i]
+	var inStore *family.Family
+	pattern := model.ShapeOf(mutation.Op.Value.Root().Args[1]).Pattern()
+	for _, f := range c.Families {
+		if entry := f.Entries[0]; entry.Store == mutation.Store && (entry.Pattern == pattern || inStore == nil && entry.Pattern == model.Wildcard) {
+			inStore = f
+		}
 	}
-	return nil
+	return inStore
 }

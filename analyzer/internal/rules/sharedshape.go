@@ -109,7 +109,9 @@ func differ(a, b model.Type, serialised bool) bool {
 		if a.Traits|b.Traits == model.BoxedPointer|model.BoxedValue {
 			return true
 		}
-		return a.Name != b.Name && (a.Class != model.Text || b.Class != model.Text || a.Name != "[]byte" && b.Name != "[]byte")
+		// The evaluator does not tell one way to hold bytes from another.
+		isBytes := func(t model.Type) bool { return t.Class == model.Text || t.Class == model.Array }
+		return a.Name != b.Name && (!isBytes(a) || !isBytes(b))
 	}
 	// A codec carries a value from one spelling of a type to another.
 	isLoose := func(t model.Type) bool { return t.Class == model.Map || t.Class == model.Text }

@@ -34,7 +34,7 @@ func describePartner(evict *family.Site, partner *family.Family) string {
 	if entry := partner.Entries[0]; entry.Pattern == evict.Pattern {
 		return "its copy in " + entry.Store
 	}
-	return strconv.Quote(keyOf(partner))
+	return strconv.Quote(partner.Key())
 }
 
 // keepsOldName reports a second index that gains a record's current name, while the record that it replaces
