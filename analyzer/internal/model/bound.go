@@ -30,7 +30,11 @@ const TooLarge = "it is built from too many parts"
 // is Unknown.
 func Inputs(values ...*Value) []*Value {
 	var inputs []*Value
-	seen := map[uint64]bool{}
+	size := 0
+	for _, v := range values {
+		size += v.Size()
+	}
+	seen := make(map[uint64]bool, min(size, MaxSize)/4) // growing it would cost more than the walk
 	var visit func(v *Value)
 	visit = func(v *Value) {
 		if v.IsConstant() || seen[v.id] || len(inputs) > MaxInputs {

@@ -51,6 +51,15 @@ func (c *checker) shapesMeeting() {
 
 // intendedBy returns the entry that an eviction was meant for, if it can hit none.
 func (c *checker) intendedBy(evict *family.Entry) *family.Entry {
+	// The search reads whole families, so evictions that are alike share its answer.
+	alike := fmt.Sprintf("%q %q %q %q %q %d", evict.Package, evict.Function, evict.Store, evict.Class, evict.Pattern, evict.Flags)
+	if _, known := c.intended[alike]; !known {
+		c.intended[alike] = c.findIntended(evict)
+	}
+	return c.intended[alike]
+}
+
+func (c *checker) findIntended(evict *family.Entry) *family.Entry {
 	stored := func(f *family.Family) *family.Entry {
 		if i := slices.IndexFunc(f.Entries, func(e *family.Entry) bool { return e.Action != model.Evict && e.SharesStore(evict) }); i >= 0 {
 			return f.Entries[i]
