@@ -34,6 +34,7 @@ const (
 	RandomKey
 	RandomValue
 	MissIsError
+	Replays   // it keeps the answer to a request that may be sent again
 	StateName // its key or store is named like a session, code or lock
 	ShortLived
 	Declared
@@ -64,6 +65,7 @@ func (p *Package) describe(site *Site) {
 	site.Pattern, site.Exact, site.Key = op.Pattern, shape.Pattern()+subkeys(shape), shape.Brief()
 
 	e := &site.Evidence
+	e.note(Replays, catalog.ReplayWords.In(p.Words.Words(site.Key)))
 	e.note(Defining, op.Defines())
 	e.note(Relayed, op.From != nil && op.From.Has(model.Filled))
 	e.note(Declared, op.Declared&model.DeclaredCache != 0)
@@ -270,6 +272,8 @@ func (f *Family) classify(storeIsCache bool) string {
 		return "a queue"
 	case f.Has(model.Count), e.Has(FromHit) && !e.Has(Sourced|HoldsRecord):
 		return "a counter"
+	case e.Has(Replays):
+		return "an idempotency record"
 	case e.Has(HoldsLive):
 		return "a pool of live objects"
 	case e.Has(Accumulates) && !e.Has(Sourced):

@@ -324,6 +324,9 @@ func (d *describer) secrets(t types.Type, path []string, hidden model.Marks) []m
 		}
 		_, isPointer := field.Type().Underlying().(*types.Pointer)
 		for _, secret := range d.secrets(field.Type(), inner, codecs) {
+			if field.Embedded() && slices.ContainsFunc(slices.Collect(fields.Fields()), func(outer *types.Var) bool { return outer.Name() == secret.Path[len(inner)] }) {
+				secret.Marks |= model.NoJSON // an outer field of its name takes its place
+			}
 			// An association is often not loaded, so only a sure secret behind one counts.
 			if !isPointer || field.Embedded() || secret.Marks&model.Secret != model.Credential {
 				secrets = append(secrets, secret)

@@ -251,7 +251,14 @@ func (f *frame) noteWrite(in *invocation, reachesOut bool) {
 		f.emit(op)
 		return
 	}
-	for _, arg := range in.operands() {
+	texts := in.operands()
+	if strings.HasPrefix(in.Name, "Prepare") {
+		return // the statement writes when it is run
+	}
+	if in.isMethod && in.args[0].Kind == model.Source && strings.Contains(in.args[0].Text, ".Prepare") && in.Name != "Close" {
+		texts = in.args[0].Args
+	}
+	for _, arg := range texts {
 		if arg.Kind == model.Concat {
 			arg = arg.Args[0]
 		}

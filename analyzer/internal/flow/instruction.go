@@ -296,6 +296,8 @@ func (f *frame) slice(v *ssa.Slice) *model.Value {
 			f.update(x, func(old *model.Value) *model.Value { return model.Append(t, old) })
 		}
 		return f.newObject(model.Zero, t)
+	case t.Class == model.Slice && whole.Kind != model.List && whole.Kind != model.Nil:
+		return f.bounded(x, v.Low, v.High)
 	case t.Class != model.Text, whole.Kind == model.Nil:
 		return x
 	case x.Kind == model.Object && whole.Kind != model.Digest && (x.Type.Class == model.Array || !whole.IsInput()):
@@ -304,6 +306,15 @@ func (f *frame) slice(v *ssa.Slice) *model.Value {
 		return cut(whole, high, t)
 	}
 	return f.derive("slice", t, whole)
+}
+
+// bounded returns a slice whose elements are x's, and whose length depends on the bounds.
+func (f *frame) bounded(x *model.Value, bounds ...ssa.Value) *model.Value {
+	inputs := model.Inputs(f.all(slices.DeleteFunc(bounds, func(bound ssa.Value) bool { return bound == nil }))...)
+	if inputs = slices.DeleteFunc(inputs, func(v *model.Value) bool { return v.Root().Kind != model.Param }); len(inputs) == 0 {
+		return x
+	}
+	return model.Choose(model.Make(model.Influence, model.BoolType, inputs...), x, model.Zero)
 }
 
 // upperBound returns the constant in "n" or "min(length, n)", or -1.

@@ -205,6 +205,10 @@ func (f *frame) otherIntrinsic(in *invocation) *model.Value {
 		}
 		return f.part(in, in.intrinsic.Text)
 	case catalog.Reorder:
+		if in.it().Bare().Marked(model.MapStore) {
+			f.noteAnnouncement()
+			break
+		}
 		f.update(in.it(), func(old *model.Value) *model.Value { return model.Append(old.Type, old) })
 		return in.it()
 	case catalog.Box:

@@ -120,3 +120,13 @@ func (f *frame) mapDelete(m, key *model.Value) {
 		f.assign(m, key, model.Zero)
 	}
 }
+
+// mapReplace takes an empty map in place of a store's for a flush, unless it is made on first use.
+func (f *frame) mapReplace(m, content *model.Value) {
+	isNil := func(atom *model.Value, truth bool) bool {
+		return truth && atom.Kind == model.Compare && atom.Args[1].Kind == model.Nil
+	}
+	if op, isStore := f.mapOp(model.Flush, m, nil); isStore && f.snapshot(content).Kind == model.Nil && !f.when().Entails(isNil) {
+		f.emit(op)
+	}
+}

@@ -116,6 +116,9 @@ func constantIndex(index *model.Value) int {
 }
 
 func (f *frame) store(pointer, content *model.Value) {
+	if pointer.Marked(model.MapStore) && (pointer.Kind == model.Addr || pointer.Kind == model.Global) {
+		f.mapReplace(place(pointer), content)
+	}
 	switch pointer.Kind {
 	case model.Addr:
 		if pointer.Root().Kind != model.Object && content.Kind != model.Const && catalog.RenamableWords.Ends(f.words.Words(pointer.Text)) && pointer.Root().Holds(model.HasSource) {
@@ -176,6 +179,9 @@ func (f *frame) cell(pointer *model.Value) *cell {
 func withElement(container, address, element *model.Value) *model.Value {
 	if address.Type.Name == "byte" || address.Type.Name == "uint8" {
 		return model.Concatenate(container, character(element))
+	}
+	if element.Kind == model.Record && address.Args[1].Kind == model.Counter && element.Args[0].Is(model.Index(container, address.Args[1], nil)) {
+		return model.Make(model.Repeat, address.Args[0].Type, model.Make(model.List, nil, element)) // a loop changes each element
 	}
 	if items, known := model.Listed(container); known {
 		if i := constantIndex(address.Args[1]); i >= 0 && i < len(items) {

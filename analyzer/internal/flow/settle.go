@@ -20,7 +20,11 @@ func (f *frame) settle(summary *model.Summary) *model.Function {
 	if len(f.ops) == 0 {
 		return function
 	}
-	f.ops = slices.DeleteFunc(f.ops, isSweep)
+	for _, op := range f.ops {
+		if isSweep(op) {
+			*op = model.Op{Action: model.Announce, Pos: op.Pos}
+		}
+	}
 	if slices.ContainsFunc(f.ops, isStoreOp) {
 		function.Forwards, function.Fields = f.forwards(), f.parameterFields()
 		results := f.resultTypes(f.fn.Signature)

@@ -24,6 +24,9 @@ func (f *frame) callByShape(in *invocation, summary *model.Summary) *model.Value
 	if hasBody := summary != nil && !isAbstract(in.object); hasBody && (len(verb.Noun) > 0 || !in.isMethod || a.Has(model.Unnamed) && !isConcurrentMap(in) || !in.args[0].Type.Has(model.Wrapper)) {
 		return nil
 	}
+	if verb.Action == model.Evict && len(verb.Noun) > 0 && !a.Has(model.Unnamed) && !f.getsAndSets(in.object, verb.Noun) {
+		f.emit(model.Op{Action: model.Announce}) // such as DeleteByPrefix
+	}
 	if len(verb.Noun) > 0 && (a.Has(model.Unnamed) || !f.getsAndSets(in.object, verb.Noun)) || !f.sortArguments(in, &a, verb) {
 		return nil
 	}

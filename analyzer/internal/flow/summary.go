@@ -225,6 +225,8 @@ func rises(op *model.Op, around []*model.Op, function *model.Function, summary *
 		return op.Value.Args[0].Root().Kind == model.Param
 	case op.Action > model.Callback:
 		return false
+	case op.Action == model.Announce:
+		return op.Level < 2
 	case op.Action == model.Get && !op.Has(model.Paired) && op.Has(model.Open) && slices.ContainsFunc(around, changesEntry):
 		return handsOut(summary, op.Site) // else it is a store's own look at the entry that it replaces
 	case op.Action == model.Evict && isHousekeeping(op, around, summary):

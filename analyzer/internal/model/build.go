@@ -254,8 +254,8 @@ func Widen(before, after *Value) *Value {
 	if before.Is(after) || after.Kind == Void {
 		return before
 	}
-	if after.Kind == Param && after.Type.Class == Struct {
-		return after // functional options stand for any number of themselves
+	if after.Kind == Repeat || after.Kind == Param && after.Type.Class == Struct {
+		return after // it, or a list of functional options, stands for any number of turns already
 	}
 	if after.Kind == List {
 		if shared, rest, added := splitShared(listParts(before), after.Args); len(rest) == 0 {

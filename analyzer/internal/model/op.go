@@ -21,7 +21,7 @@ const (
 	Update
 	Begin
 	Commit
-	Announce // sends or publishes something
+	Announce // sends or publishes something, or drops entries whose keys are not known
 
 	Callback // calls Value, a Pending
 	Mutate   // writes through Value, a path from a Hit

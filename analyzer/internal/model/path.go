@@ -163,6 +163,9 @@ func (v *Value) String() string {
 		}
 		return v.Args[0].String() + "[]"
 	case Call, Source, Pending:
+		if v.Type.Class == Struct && (v.Index < 0 || v.Text == Channel) {
+			return ShortName(v.Type.Name)
+		}
 		if v.Marked(Method) && len(v.Args) == 1 {
 			return v.Args[0].String() + "." + ShortName(v.Text) + "()"
 		}

@@ -23,7 +23,7 @@ func (c *checker) projection(f *family.Family) {
 		if !keyReported && site.Action != model.Evict {
 			if name := arises(site, c.secretInKey); name != "" {
 				keyReported = true
-				c.report(report.Projection, site, "key %q holds %s in clear; key on a hash of it", site.Key, name)
+				c.report(report.Projection, site, "key %q holds %s in clear; leave it out, or key on a hash of it", site.Key, name)
 			}
 		}
 		if site.Action == model.Set {
@@ -175,6 +175,11 @@ func (s *leakSearch) visitRecord(record *model.Value, in leakContext) {
 		inner.inView = in.inView || record.Type.Has(model.View) || entry.Marked(model.InMap)
 		content, before := entry.Args[0], len(s.found)
 		s.visit(content, inner, nil)
+		s.found = append(s.found[:before], slices.DeleteFunc(s.found[before:], func(found leak) bool {
+			return slices.ContainsFunc(record.Type.Secrets, func(secret model.SecretField) bool {
+				return secret.Path[0] == entry.Text && secret.Name == found.name && secret.Marks&in.hidden != 0
+			})
+		})...)
 		if name, marks := entryName(entry); len(s.found) == before && marks != 0 && mayHoldSecret(content) {
 			s.found = append(s.found, leak{name: name, marks: marks, inView: inner.inView, conditional: in.conditional || content.Kind == model.If})
 		}

@@ -3,6 +3,7 @@ package rules
 import (
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/cachevet/cachevet/analyzer/internal/catalog"
 	"github.com/cachevet/cachevet/analyzer/internal/family"
@@ -76,11 +77,16 @@ func (c *checker) touches(site *family.Site, id string) bool {
 		if other.Action == model.Announce {
 			return true // whoever hears of it may evict
 		}
-		if other.Action == model.Flush || other.Action == model.Evict && other.Family == nil {
+		if other.Action == model.Flush || other.Action == model.Evict && (other.Family == nil || isWholesale(other)) {
 			return other.SharesStore(entry.Entries[0])
 		}
 		return other.Family == entry && (other.Action == model.Evict || other.Action == model.Set && !other.Op.Has(model.Filled))
 	})
+}
+
+// isWholesale reports whether an eviction is by pattern, or of keys that the store itself listed.
+func isWholesale(evict *family.Site) bool {
+	return strings.Contains(evict.Pattern, "*") || !model.WordedPattern(evict.Pattern) && !evict.Family.Has(model.Set) && !evict.Family.Has(model.Get)
 }
 
 // A habit is a write of one subject that is followed by an eviction.

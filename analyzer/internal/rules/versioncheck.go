@@ -66,7 +66,7 @@ func (c *checker) versionOf(get, set *family.Site) string {
 			if fetched.Type.ModTime != "" {
 				return model.ShortName(fetched.Type.Name) + "." + fetched.Type.ModTime
 			}
-			return fetched.String()
+			return "what " + fetched.Text + " says"
 		}
 	}
 	return ""
