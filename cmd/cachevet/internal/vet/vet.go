@@ -11,6 +11,7 @@ import (
 	"log"
 	"os"
 	"path/filepath"
+	"runtime/debug"
 	"slices"
 	"strings"
 
@@ -41,6 +42,10 @@ func Invoked(args []string) bool {
 func Main() {
 	log.SetFlags(0)
 	log.SetPrefix("cachevet: ")
+	if os.Getenv("GOGC") == "" {
+		// go vet starts a process for each of a thousand packages, and little of what one allocates is garbage.
+		debug.SetGCPercent(400)
+	}
 	a := analyzer.Analyzer
 	a.Flags.VisitAll(func(f *flag.Flag) { flag.Var(f.Value, f.Name, f.Usage) }) // -strict beside -cachevet.strict
 
