@@ -21,11 +21,10 @@ func (c *checker) evictsAnotherValue(evict *family.Site) bool {
 	}) {
 		return false
 	}
-	var stored []*family.Site
-	for _, site := range evict.Family.Sites {
-		if site.Action != model.Evict && site.Op.Defines() {
-			stored = append(stored, site)
-		}
+	stored, known := c.stored[evict.Family]
+	if !known {
+		stored = slices.DeleteFunc(slices.Clone(evict.Family.Sites), func(site *family.Site) bool { return site.Action == model.Evict || !site.Op.Defines() })
+		c.stored[evict.Family] = stored
 	}
 	for i, hole := range holes(evict.Op.Key) {
 		problem := ""

@@ -36,13 +36,17 @@ type checker struct {
 	unscoped map[string]bool
 	// These are filled on first use.
 	bySpelling map[string][]*family.Family
+	stored     map[*family.Family][]*family.Site
 	intended   map[string]*family.Entry
 	nouns      map[*family.Family]map[string]bool
 }
 
 // Check runs every rule.
 func Check(pkg *family.Package, imports []Import, strict bool) []*Finding {
-	c := &checker{Package: pkg, imports: imports, strict: strict, unscoped: map[string]bool{}, nouns: map[*family.Family]map[string]bool{}, intended: map[string]*family.Entry{}}
+	c := &checker{
+		Package: pkg, imports: imports, strict: strict, unscoped: map[string]bool{}, nouns: map[*family.Family]map[string]bool{},
+		intended: map[string]*family.Entry{}, stored: map[*family.Family][]*family.Site{},
+	}
 	for _, f := range pkg.Families {
 		if f.IsCache() {
 			c.keyScope(f)
