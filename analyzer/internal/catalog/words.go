@@ -94,7 +94,7 @@ var (
 	StateWords = words(`session sessions token tokens code codes captcha state nonce otp ticket challenge login logins
 		lock locks lease limit limiter attempts attempt progress status job task blacklist denylist blocklist revoked`)
 	// ReplayWords name the key under which a client asks for the same answer again.
-	ReplayWords = words("idempotency idempotent dedup dedupe")
+	ReplayWords = words("idempotency idempotent")
 	// ConfigurationWords name data that is the same for every reader.
 	ConfigurationWords = words("config configs configuration setting settings site siteinfo system sys feature flags option options")
 	// MaintenanceWords name functions that have a reason to drop everything.

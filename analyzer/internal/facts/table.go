@@ -76,7 +76,18 @@ func (p *packer) all(values []*model.Value) []int {
 func (p *packer) value(v *model.Value) int {
 	ref, seen := p.values[v]
 	if !seen {
-		r := row{v.Kind, v.Marks, v.Index, []byte(v.Text), v.Label, v.Site, p.all(v.Args), p.typeRef(v.Type), p.typeRef(v.Owner), p.summary(v.Func)}
+		r := row{
+			v.Kind,
+			v.Marks,
+			v.Index,
+			[]byte(v.Text),
+			v.Label,
+			v.Site,
+			p.all(v.Args),
+			p.typeRef(v.Type),
+			p.typeRef(v.Owner),
+			p.summary(v.Func),
+		}
 		p.Rows = append(p.Rows, r)
 		ref = len(p.Rows)
 		p.values[v] = ref

@@ -157,7 +157,8 @@ func (p *Package) Around(site *Site) ([]*Site, int) {
 func (p *Package) Partner(site *Site) *Site {
 	if site.Op.Has(model.Paired) {
 		for _, other := range p.byLookup[lookup{site.Func, site.Op.Site}] {
-			if other.Op.Pattern == site.Op.Pattern && other.Action != site.Action && (other.Action == model.Get || other.Action == model.Set) {
+			if other.Op.Pattern == site.Op.Pattern && other.Action != site.Action &&
+				(other.Action == model.Get || other.Action == model.Set) {
 				return other
 			}
 		}
@@ -173,7 +174,12 @@ func Group(path, name string, words *catalog.Vocabulary, functions []*model.Func
 	for _, function := range functions {
 		sites := make([]*Site, len(function.Ops))
 		for i, op := range function.Ops {
-			sites[i] = &Site{Op: op, Func: function, index: i, Entry: Entry{Package: path, Function: name + "." + function.Name, Action: op.Action, Flags: op.Flags}}
+			sites[i] = &Site{
+				Op:    op,
+				Func:  function,
+				index: i,
+				Entry: Entry{Package: path, Function: name + "." + function.Name, Action: op.Action, Flags: op.Flags},
+			}
 			byOp[op] = sites[i]
 			p.indexLookups(sites[i])
 		}
@@ -232,7 +238,8 @@ func notePartners(sites []*Site) {
 	for _, a := range sets {
 		for _, b := range sets {
 			if a.ID() != b.ID() && (a.SharesStore(&b.Entry) || a.Op.Key.Is(b.Op.Key)) && a.Op.Pos != b.Op.Pos && !a.Op.When.Excludes(b.Op.When) &&
-				!a.Op.Payload().IsConstant() && a.Op.Payload().Is(b.Op.Payload()) {
+				!a.Op.Payload().IsConstant() &&
+				a.Op.Payload().Is(b.Op.Payload()) {
 				a.Partners = append(a.Partners, b.ID())
 			}
 		}
@@ -260,9 +267,26 @@ func (p *Package) Exported() []Entry {
 func Distinct(entries []Entry) []Entry {
 	compare := func(a, b Entry) int {
 		return cmp.Or(
-			cmp.Compare(a.Package, b.Package), cmp.Compare(a.Store, b.Store), cmp.Compare(a.Exact, b.Exact), cmp.Compare(a.Pattern, b.Pattern),
-			cmp.Compare(a.Action, b.Action), cmp.Compare(a.Flags, b.Flags), cmp.Compare(a.Evidence, b.Evidence), cmp.Compare(a.Loader, b.Loader),
-			slices.CompareFunc(a.Types, b.Types, func(x, y model.Type) int { return cmp.Or(cmp.Compare(x.Name, y.Name), cmp.Compare(x.Traits, y.Traits)) }), slices.Compare(a.Partners, b.Partners),
+			cmp.Compare(
+				a.Package,
+				b.Package,
+			),
+			cmp.Compare(a.Store, b.Store),
+			cmp.Compare(a.Exact, b.Exact),
+			cmp.Compare(a.Pattern, b.Pattern),
+			cmp.Compare(
+				a.Action,
+				b.Action,
+			),
+			cmp.Compare(a.Flags, b.Flags),
+			cmp.Compare(a.Evidence, b.Evidence),
+			cmp.Compare(a.Loader, b.Loader),
+			slices.CompareFunc(
+				a.Types,
+				b.Types,
+				func(x, y model.Type) int { return cmp.Or(cmp.Compare(x.Name, y.Name), cmp.Compare(x.Traits, y.Traits)) },
+			),
+			slices.Compare(a.Partners, b.Partners),
 		)
 	}
 	slices.SortStableFunc(entries, compare)

@@ -55,9 +55,10 @@ func isCurrent(atom *model.Value, truth bool, site uint64) bool {
 	}
 	if atom.Kind != model.Compare {
 		// A call whose body is not in view, given the hit and a version.
-		return atom.Holds(model.Freshness) && !atom.Holds(model.HasClock) && slices.ContainsFunc(atom.Args, func(arg *model.Value) bool {
-			return !arg.IsConstant() && !arg.Mentions(site)
-		})
+		return atom.Holds(model.Freshness) && !atom.Holds(model.HasClock) &&
+			slices.ContainsFunc(atom.Args, func(arg *model.Value) bool {
+				return !arg.IsConstant() && !arg.Mentions(site)
+			})
 	}
 	cached, current := atom.Args[0], atom.Args[1]
 	cachedFirst := cached.Mentions(site) && (!current.Mentions(site) || len(cached.Origins(site)) == 0)
@@ -87,7 +88,8 @@ func asksSource(atom *model.Value, site uint64) bool {
 			return false
 		}
 		return slices.ContainsFunc(v.Args, func(arg *model.Value) bool {
-			return arg.Mentions(site) && (v.Kind != model.Source || arg.Holds(model.Freshness) || atom == v && v.Type.Class == model.Bool && arg.Bare().Kind == model.Hit)
+			return arg.Mentions(site) &&
+				(v.Kind != model.Source || arg.Holds(model.Freshness) || atom == v && v.Type.Class == model.Bool && arg.Bare().Kind == model.Hit)
 		})
 	}) != nil
 }

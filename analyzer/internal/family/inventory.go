@@ -24,7 +24,8 @@ func (p *Package) Scope(op *model.Op) string {
 		}
 	}
 	for _, part := range parts {
-		if part.Kind == model.HolePart && namesScope(part.Value) || part.Kind == model.StructPart && part.Value.Holds(model.Scope) || part.Kind == model.ChoicePart && part.Value.Marked(model.Scope) {
+		if part.Kind == model.HolePart && namesScope(part.Value) || part.Kind == model.StructPart && part.Value.Holds(model.Scope) ||
+			part.Kind == model.ChoicePart && part.Value.Marked(model.Scope) {
 			return part.String()
 		}
 	}
@@ -34,7 +35,8 @@ func (p *Package) Scope(op *model.Op) string {
 func namesScope(v *model.Value) bool {
 	// The name of a record's other fields, or of the repository that gave it, says nothing about this part.
 	if v.IsStep() && v.Root().Kind != model.Call {
-		return v.Root().Kind == model.Context || v.Along(func(step *model.Value) bool { return step.Marked(model.Scope) || step.Owner.Has(model.NamesScope) })
+		return v.Root().Kind == model.Context ||
+			v.Along(func(step *model.Value) bool { return step.Marked(model.Scope) || step.Owner.Has(model.NamesScope) })
 	}
 	return v.Kind == model.Context || v.Marked(model.Scope) || slices.ContainsFunc(v.Operands(), namesScope)
 }
@@ -51,7 +53,11 @@ func (p *Package) Inventory(fset *token.FileSet, shown func(token.Pos) bool) []r
 	}
 	// A family's row takes its names from where its key is made.
 	slices.SortStableFunc(rows, func(a, b report.Family) int {
-		return cmp.Or(cmp.Compare(len(b.Reads), len(a.Reads)), cmp.Compare(len(b.Writes), len(a.Writes)), cmp.Compare(len(b.Evictions), len(a.Evictions)))
+		return cmp.Or(
+			cmp.Compare(len(b.Reads), len(a.Reads)),
+			cmp.Compare(len(b.Writes), len(a.Writes)),
+			cmp.Compare(len(b.Evictions), len(a.Evictions)),
+		)
 	})
 	return report.Merge(rows)
 }

@@ -23,7 +23,10 @@ func Suggest(pass *analysis.Pass, finding *rules.Finding) []analysis.SuggestedFi
 	if finding.Missing == nil && !finding.RunTogether || !isPrivate(finding.Site) {
 		return nil
 	}
-	i := slices.IndexFunc(pass.Files, func(file *ast.File) bool { return file.FileStart <= finding.Pos && finding.Pos < file.FileEnd })
+	i := slices.IndexFunc(
+		pass.Files,
+		func(file *ast.File) bool { return file.FileStart <= finding.Pos && finding.Pos < file.FileEnd },
+	)
 	if i < 0 {
 		return nil
 	}
@@ -41,7 +44,8 @@ func Suggest(pass *analysis.Pass, finding *rules.Finding) []analysis.SuggestedFi
 func isPrivate(site *family.Site) bool {
 	store := site.Op.Store
 	hidden := store.Along(func(step *model.Value) bool {
-		return step.Marked(model.Unexported) && !step.Owner.Has(model.Wrapper) || step.Kind == model.Global && !token.IsExported(model.ShortName(step.Text))
+		return step.Marked(model.Unexported) && !step.Owner.Has(model.Wrapper) ||
+			step.Kind == model.Global && !token.IsExported(model.ShortName(step.Text))
 	}) || len(store.Steps()) == 1 && store.Marked(model.Unexported) && store.Root().Marked(model.Receiver)
 	return hidden && !site.Op.Has(model.Remote|model.Abstract) && len(site.Family.Sites) == len(site.Family.Entries)
 }
@@ -64,7 +68,8 @@ func (r rewriter) keyExpression(f *family.Family) ast.Expr {
 	ast.Inspect(r.file, func(node ast.Node) bool {
 		if assign, ok := node.(*ast.AssignStmt); ok && assign.Tok == token.DEFINE && len(assign.Lhs) == 1 && key == nil {
 			name, _ := assign.Lhs[0].(*ast.Ident)
-			if variable := r.pass.TypesInfo.Defs[name]; variable != nil && isString(variable.Type()) && r.isKeyOfAll(variable, operations) {
+			if variable := r.pass.TypesInfo.Defs[name]; variable != nil && isString(variable.Type()) &&
+				r.isKeyOfAll(variable, operations) {
 				key = assign.Rhs[0]
 			}
 		}
@@ -76,7 +81,8 @@ func (r rewriter) keyExpression(f *family.Family) ast.Expr {
 func isString(t types.Type) bool { return types.Identical(t, types.Typ[types.String]) }
 
 func (r rewriter) isKeyOfAll(variable types.Object, operations []token.Pos) bool {
-	if scope := variable.Parent(); scope == nil || slices.ContainsFunc(operations, func(pos token.Pos) bool { return !scope.Contains(pos) }) {
+	if scope := variable.Parent(); scope == nil ||
+		slices.ContainsFunc(operations, func(pos token.Pos) bool { return !scope.Contains(pos) }) {
 		return false
 	}
 	var used []token.Pos

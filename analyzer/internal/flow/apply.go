@@ -47,7 +47,8 @@ func (f *frame) apply(summary *model.Summary, args []*model.Value) *model.Value 
 	s := &substitution{frame: f, args: args, site: f.newSite()}
 
 	ops, isLocal := summary.Ops, false
-	if closure := f.closures[summary]; closure != nil && f.fn != nil && closure.top == topLevel(f.fn) && len(closure.function.Ops) <= maxInlinedOps {
+	if closure := f.closures[summary]; closure != nil && f.fn != nil && closure.top == topLevel(f.fn) &&
+		len(closure.function.Ops) <= maxInlinedOps {
 		ops, isLocal, closure.inlined = closure.function.Ops, true, true
 	}
 	for _, op := range ops {

@@ -180,7 +180,10 @@ func (g *graph) waysInto(b *ssa.BasicBlock) *decision {
 
 // waysAround decides among the back edges of the loop that header starts.
 func (g *graph) waysAround(header *ssa.BasicBlock) *decision {
-	latches := slices.DeleteFunc(slices.Clone(header.Preds), func(pred *ssa.BasicBlock) bool { return g.rank(pred) < g.rank(header) })
+	latches := slices.DeleteFunc(
+		slices.Clone(header.Preds),
+		func(pred *ssa.BasicBlock) bool { return g.rank(pred) < g.rank(header) },
+	)
 	return g.decide(header, header, g.blocks[header.Index].lastLatch, latches)
 }
 

@@ -2,7 +2,6 @@ package flow
 
 import (
 	"go/types"
-	"iter"
 	"reflect"
 	"slices"
 
@@ -35,28 +34,6 @@ func newDescriber(in Input, maps map[types.Object]mapUse, shortLived map[*types.
 		described: map[types.Type]*model.Type{}, goTypes: map[*model.Type]types.Type{},
 		boxes: map[boxKey]*model.Type{}, fields: map[fieldKey]*model.Value{},
 	}
-}
-
-func deref(t types.Type) types.Type {
-	if pointer, ok := t.Underlying().(*types.Pointer); ok {
-		return pointer.Elem()
-	}
-	return t
-}
-
-func namedOf(t types.Type) *types.Named {
-	named, _ := types.Unalias(deref(t)).(*types.Named)
-	return named
-}
-
-func structOf(t types.Type) *types.Struct {
-	fields, _ := deref(t).Underlying().(*types.Struct)
-	return fields
-}
-
-func isAbstract(method *types.Func) bool {
-	recv := method.Signature().Recv()
-	return recv != nil && types.IsInterface(recv.Type())
 }
 
 func (d *describer) typeOf(t types.Type) *model.Type {
@@ -127,69 +104,6 @@ func (d *describer) describe(t types.Type) *model.Type {
 	return described
 }
 
-var wellKnownClasses = map[string]model.Class{
-	"time.Time": model.Time, "time.Duration": model.Duration, "context.Context": model.ContextClass,
-	"strings.Builder": model.Text, "bytes.Buffer": model.Text, ".error": model.ErrorClass,
-}
-
-func qualifiedName(named *types.Named) string {
-	if named.Obj().Pkg() == nil {
-		return "." + named.Obj().Name()
-	}
-	return named.Obj().Pkg().Name() + "." + named.Obj().Name()
-}
-
-func classOf(t types.Type) model.Class {
-	switch t := types.Unalias(t).(type) {
-	case *types.TypeParam:
-		return model.Any
-	case *types.Named:
-		if class, ok := wellKnownClasses[qualifiedName(t)]; ok {
-			return class
-		}
-	}
-	switch u := t.Underlying().(type) {
-	case *types.Basic:
-		switch {
-		case u.Info()&types.IsString != 0:
-			return model.Text
-		case u.Info()&types.IsBoolean != 0:
-			return model.Bool
-		case u.Info()&types.IsNumeric != 0:
-			return model.Number
-		}
-	case *types.Slice:
-		if isByte(u.Elem()) {
-			return model.Text
-		}
-		return model.Slice
-	case *types.Array:
-		return model.Array
-	case *types.Map:
-		return model.Map
-	case *types.Struct:
-		return model.Struct
-	case *types.Signature:
-		return model.Func
-	case *types.Interface:
-		if u.NumMethods() == 0 {
-			return model.Any
-		}
-		return model.Interface
-	}
-	return model.Other
-}
-
-func isTypeParameter(t types.Type) bool {
-	_, ok := types.Unalias(t).(*types.TypeParam)
-	return ok
-}
-
-func isByte(t types.Type) bool {
-	basic, ok := t.Underlying().(*types.Basic)
-	return ok && basic.Kind() == types.Byte
-}
-
 func (d *describer) traits(named *types.Named) model.Traits {
 	object := named.Obj()
 	words, path := d.words.Words(object.Name()), catalog.Unversioned(object.Pkg().Path())
@@ -233,22 +147,6 @@ func (d *describer) hasStoreMethods(named *types.Named) bool {
 	return gets && sets
 }
 
-func hasMethod(named *types.Named, name string) bool {
-	for method := range methodsOf(named) {
-		if method.Name() == name {
-			return true
-		}
-	}
-	return false
-}
-
-func methodsOf(named *types.Named) iter.Seq[*types.Func] {
-	if iface, ok := named.Underlying().(*types.Interface); ok {
-		return iface.Methods()
-	}
-	return named.Origin().Methods()
-}
-
 func takesKey(params *types.Tuple) bool {
 	for param := range params.Variables() {
 		if class := classOf(param.Type()); class != model.ContextClass {
@@ -257,13 +155,6 @@ func takesKey(params *types.Tuple) bool {
 	}
 	return false
 }
-
-// Depths to which fields within fields are searched. They also end the search in a recursive type.
-const (
-	maxEmbeddingDepth = 3
-	maxSecretDepth    = 3
-	maxSecrets        = 8
-)
 
 func (d *describer) describeFields(described *model.Type, t types.Type, depth int) {
 	fields := structOf(t)
@@ -288,84 +179,6 @@ func (d *describer) describeFields(described *model.Type, t types.Type, depth in
 	}
 }
 
-func ownerName(t types.Type) string {
-	if named := namedOf(t); named != nil {
-		return qualifiedName(named)
-	}
-	return ""
-}
-
-// secrets lists the private fields within t. hidden are the marks of the fields that lead to it.
-func (d *describer) secrets(t types.Type, path []string, hidden model.Marks) []model.SecretField {
-	if ownerName(t) == "http.Header" && len(path) == 0 {
-		return []model.SecretField{{Path: []string{"Set-Cookie"}, Name: "the Set-Cookie header", Marks: model.Credential}}
-	}
-	switch container := deref(t).Underlying().(type) {
-	case *types.Slice:
-		t = container.Elem()
-	case *types.Map:
-		t = container.Elem()
-	}
-	fields, owner := structOf(t), ownerName(t)
-	if fields == nil || len(path) == maxSecretDepth || isInfrastructure(t, d.words) {
-		return nil
-	}
-	if named := namedOf(t); named != nil && hasMethod(named, "MarshalJSON") {
-		hidden |= model.NoJSON
-	}
-	var secrets []model.SecretField
-	for i := range fields.NumFields() {
-		field := fields.Field(i)
-		marks := d.secretMarks(owner, fields, i)
-		inner, codecs := slices.Concat(path, []string{field.Name()}), hidden|marks&(model.Unexported|model.NoJSON|model.NoMsgpack)
-		if marks&model.Secret != 0 {
-			secrets = append(secrets, model.SecretField{Path: inner, Name: model.ShortName(owner) + "." + field.Name(), Marks: marks&model.Secret | codecs})
-			continue
-		}
-		_, isPointer := field.Type().Underlying().(*types.Pointer)
-		for _, secret := range d.secrets(field.Type(), inner, codecs) {
-			if field.Embedded() && slices.ContainsFunc(slices.Collect(fields.Fields()), func(outer *types.Var) bool { return outer.Name() == secret.Path[len(inner)] }) {
-				secret.Marks |= model.NoJSON // an outer field of its name takes its place
-			}
-			// An association is often not loaded, so only a sure secret behind one counts.
-			if !isPointer || field.Embedded() || secret.Marks&model.Secret != model.Credential {
-				secrets = append(secrets, secret)
-			}
-		}
-	}
-	return secrets[:min(len(secrets), maxSecrets)]
-}
-
-// isInfrastructure reports whether t is no record, so that its fields need no search.
-func isInfrastructure(t types.Type, vocabulary *catalog.Vocabulary) bool {
-	named := namedOf(t)
-	if named == nil || named.Obj().Pkg() == nil {
-		return false
-	}
-	path := named.Obj().Pkg().Path()
-	return catalog.DoesIO(path) || path == "sync" || path == "time" || path == "net/url" ||
-		catalog.ServiceWords.Ends(vocabulary.Words(named.Obj().Name()))
-}
-
-// secretMarks returns the marks of a field, less those that its type rules out: a flag is no credential.
-func (d *describer) secretMarks(owner string, fields *types.Struct, index int) model.Marks {
-	field := fields.Field(index)
-	marks := d.words.FieldMarks(owner, field.Name(), fields.Tag(index))
-	if marks&(model.Credential|model.Editorial) != 0 {
-		class := classOf(deref(field.Type()))
-		if class != model.Text {
-			marks &^= model.Credential
-		}
-		if class == model.Bool || class == model.Number {
-			marks &^= model.Editorial
-		}
-	}
-	if !field.Exported() && !field.Embedded() {
-		marks |= model.Unexported
-	}
-	return marks
-}
-
 // field returns a value that names one field of a struct, for Select and Replace.
 func (d *describer) field(owner types.Type, index int) *model.Value {
 	key := fieldKey{d.typeOf(owner), index}
@@ -382,7 +195,8 @@ func (d *describer) field(owner types.Type, index int) *model.Value {
 	if named := namedOf(owner); named != nil {
 		marks |= d.declared(named.Obj())
 	}
-	if (isSerialised(fields, index) || key.owner.Has(model.Request) && marks&model.CacheNamed == 0) && marks&model.DeclaredCache == 0 {
+	if (isSerialised(fields, index) || key.owner.Has(model.Request) && marks&model.CacheNamed == 0) &&
+		marks&model.DeclaredCache == 0 {
 		marks &^= model.MapStore // it is part of a record
 	}
 	if t.Class == model.Any {

@@ -196,7 +196,9 @@ func (f *frame) phi(phi *ssa.Phi) *model.Value {
 }
 
 func (f *frame) counter(name string, t *model.Type) *model.Value {
-	return model.New(model.Value{Kind: model.Counter, Text: name, Site: f.newSite(), Type: t, Marks: f.words.Marks(name) & model.Meaning})
+	return model.New(
+		model.Value{Kind: model.Counter, Text: name, Site: f.newSite(), Type: t, Marks: f.words.Marks(name) & model.Meaning},
+	)
 }
 
 func (f *frame) unary(v *ssa.UnOp) *model.Value {
@@ -277,58 +279,6 @@ func (f *frame) equal(x, y *model.Value) *model.Value {
 	return equal
 }
 
-func (f *frame) slice(v *ssa.Slice) *model.Value {
-	x, t := f.value(v.X), f.typeOf(v.Type())
-	if v.Max != nil && t.Class == model.Slice && x.Holds(model.HasHit) && (v.High == nil || !f.value(v.High).IsZero()) {
-		return marked(x, model.Clipped)
-	}
-	if v.Low == nil && v.High == nil {
-		return x
-	}
-	high := -1
-	if v.High != nil {
-		high = upperBound(f.value(v.High))
-	}
-	whole := f.contents(x)
-	switch {
-	case high == 0:
-		if t.Class == model.Slice && v.Max == nil { // what is appended next overwrites the elements
-			f.update(x, func(old *model.Value) *model.Value { return model.Append(t, old) })
-		}
-		return f.newObject(model.Zero, t)
-	case t.Class == model.Slice && whole.Kind != model.List && whole.Kind != model.Nil:
-		return f.bounded(x, v.Low, v.High)
-	case t.Class != model.Text, whole.Kind == model.Nil:
-		return x
-	case x.Kind == model.Object && whole.Kind != model.Digest && (x.Type.Class == model.Array || !whole.IsInput()):
-		return x // a window on a buffer that is being filled
-	case high > 0 && (v.Low == nil || f.value(v.Low).IsZero()):
-		return cut(whole, high, t)
-	}
-	return f.derive("slice", t, whole)
-}
-
-// bounded returns a slice whose elements are x's, and whose length depends on the bounds.
-func (f *frame) bounded(x *model.Value, bounds ...ssa.Value) *model.Value {
-	inputs := model.Inputs(f.all(slices.DeleteFunc(bounds, func(bound ssa.Value) bool { return bound == nil }))...)
-	if inputs = slices.DeleteFunc(inputs, func(v *model.Value) bool { return v.Root().Kind != model.Param }); len(inputs) == 0 {
-		return x
-	}
-	return model.Choose(model.Make(model.Influence, model.BoolType, inputs...), x, model.Zero)
-}
-
-// upperBound returns the constant in "n" or "min(length, n)", or -1.
-func upperBound(v *model.Value) int {
-	if v.Kind == model.Call && v.Text == "min" && len(v.Args) == 2 {
-		return max(constantIndex(v.Args[0]), constantIndex(v.Args[1]))
-	}
-	return constantIndex(v)
-}
-
-func cut(v *model.Value, bytes int, t *model.Type) *model.Value {
-	return model.New(model.Value{Kind: model.Cut, Index: bytes, Type: t, Args: []*model.Value{v}})
-}
-
 func (f *frame) next(v *ssa.Next) *model.Value {
 	types := v.Type().(*types.Tuple) //nolint:forcetypeassert // SSA promises it
 	container, turn := f.contents(f.value(v.Iter)), model.New(model.Value{Kind: model.Counter, Site: f.newSite()})
@@ -340,50 +290,4 @@ func (f *frame) next(v *ssa.Next) *model.Value {
 		key = f.derive("key", key.Type, container)
 	}
 	return tuple(model.Either, key, model.Index(container, turn, f.typeOf(types.At(2).Type())))
-}
-
-// label gives a call's results the names of the variables that they are assigned to.
-func (f *frame) label(results *model.Value, pos token.Pos) *model.Value {
-	names := f.labels[pos]
-	if len(names) == 1 {
-		return f.named(results, names[0])
-	}
-	if results.Kind != model.Tuple || len(names) != len(results.Args) {
-		return results
-	}
-	named := make([]*model.Value, len(names))
-	for i, name := range names {
-		named[i] = f.named(results.Args[i], name)
-	}
-	return tuple(named...)
-}
-
-func (f *frame) named(v *model.Value, name string) *model.Value {
-	if name == "" || !isAtom(v) && !isPlainChoice(v) || v.Type.Class == model.ErrorClass || v.Kind == model.Param {
-		return v
-	}
-	marks := f.words.Marks(name)
-	if marks&model.KeyLike != 0 {
-		name = v.Label // "key" says less than where it came from
-	}
-	marks &= model.Meaning
-	if v.Type.Class != model.Text {
-		marks &^= model.Secret
-	}
-	return v.Named(name, marks)
-}
-
-// isAtom reports whether v has no parts that a name would hide.
-func isAtom(v *model.Value) bool {
-	switch v.Kind {
-	case model.Param, model.Context, model.Random, model.Field, model.Elem, model.Deref, model.Call, model.Source, model.Pending, model.Hit:
-		return !v.Is(model.Either)
-	}
-	return false
-}
-
-// isPlainChoice reports whether v picks between texts that spell no word, and so reads best by its name.
-func isPlainChoice(v *model.Value) bool {
-	return v.Kind == model.If && v.Type.Class == model.Text && v.Size() < plainSize*4 &&
-		!slices.ContainsFunc(v.Alternatives(), func(v *model.Value) bool { return v.Kind == model.Concat || v.Kind == model.Const && v.Text != "" })
 }

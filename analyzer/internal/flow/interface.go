@@ -43,7 +43,12 @@ func (p *program) mergeImplementations(method *types.Func) *model.Summary {
 		// One block stands for the body "return receiver.(implementer).method(args...)".
 		f := p.newFrame(implementer.Obj().Name() + "." + method.Name())
 		f.block, f.graph, f.finished = new(ssa.BasicBlock), graph{blocks: []blockState{{rank: 1}}}, true
-		in := invocation{callee: p.callee(method), args: args(f, implementer), results: f.resultTypes(signature), params: signature.Params()}
+		in := invocation{
+			callee:  p.callee(method),
+			args:    args(f, implementer),
+			results: f.resultTypes(signature),
+			params:  signature.Params(),
+		}
 		if f.dispatch(&in); isAbstract(in.object) || in.store == nil && p.summaryOf(in.object) == nil {
 			return nil
 		}
@@ -74,7 +79,12 @@ func mergeSummaries(a, b *model.Summary) *model.Summary {
 	if a == nil {
 		return b
 	}
-	merged := &model.Summary{Impure: true, Ops: a.Ops, Contexts: slices.Concat(a.Contexts, b.Contexts), Effects: slices.Clone(a.Effects)}
+	merged := &model.Summary{
+		Impure:   true,
+		Ops:      a.Ops,
+		Contexts: slices.Concat(a.Contexts, b.Contexts),
+		Effects:  slices.Clone(a.Effects),
+	}
 	if len(merged.Ops) == 0 {
 		merged.Ops = b.Ops
 	}
@@ -123,7 +133,8 @@ func implements(t *types.Named, iface types.Type, methods *types.Interface) bool
 	for want := range methods.Methods() {
 		object, _, _ := types.LookupFieldOrMethod(t, true, want.Pkg(), want.Name())
 		have, ok := object.(*types.Func)
-		if !ok || have.Signature().Params().Len() != want.Signature().Params().Len() || have.Signature().Results().Len() != want.Signature().Results().Len() {
+		if !ok || have.Signature().Params().Len() != want.Signature().Params().Len() ||
+			have.Signature().Results().Len() != want.Signature().Results().Len() {
 			return false
 		}
 	}

@@ -68,7 +68,9 @@ func (f *frame) textIntrinsic(in *invocation) *model.Value {
 		}
 		return f.newObject(f.snapshot(in.it()), in.results[0])
 	case catalog.Sum, catalog.Hash:
-		return model.New(model.Value{Kind: model.Digest, Index: known.Bits, Type: in.results[0], Args: []*model.Value{f.snapshot(in.it())}})
+		return model.New(
+			model.Value{Kind: model.Digest, Index: known.Bits, Type: in.results[0], Args: []*model.Value{f.snapshot(in.it())}},
+		)
 	}
 	return nil
 }
@@ -105,7 +107,11 @@ func (f *frame) sprintf(format, args *model.Value) *model.Value {
 func (f *frame) sprint(args *model.Value, ending string) *model.Value {
 	items, known := model.Listed(args)
 	if !known {
-		return model.Make(model.Repeat, model.TextType, f.text(model.Index(args, model.New(model.Value{Kind: model.Counter, Site: f.newSite()}), nil), model.Natural))
+		return model.Make(
+			model.Repeat,
+			model.TextType,
+			f.text(model.Index(args, model.New(model.Value{Kind: model.Counter, Site: f.newSite()}), nil), model.Natural),
+		)
 	}
 	var parts []*model.Value
 	for i, item := range items {
@@ -229,7 +235,14 @@ func (f *frame) contextValue(key *model.Value, t *model.Type) *model.Value {
 	case key.Kind != model.Nil:
 		name = key.String()
 	}
-	return model.New(model.Value{Kind: model.Context, Text: "ctx[" + name + "]", Type: t, Marks: f.words.Marks(name) & (model.Meaning | model.Incidental)})
+	return model.New(
+		model.Value{
+			Kind:  model.Context,
+			Text:  "ctx[" + name + "]",
+			Type:  t,
+			Marks: f.words.Marks(name) & (model.Meaning | model.Incidental),
+		},
+	)
 }
 
 // part returns the part of a request that an accessor reads.

@@ -16,7 +16,11 @@ import (
 // settle works out, now that all of the function's operations are known, which of them fill on a miss, whose
 // keys are complete, and which its callers need.
 func (f *frame) settle(summary *model.Summary) *model.Function {
-	function := &model.Function{Name: f.name, Exported: f.fn.Parent() == nil && token.IsExported(f.fn.Name()), Results: summary.Results}
+	function := &model.Function{
+		Name:     f.name,
+		Exported: f.fn.Parent() == nil && token.IsExported(f.fn.Name()),
+		Results:  summary.Results,
+	}
 	if len(f.ops) == 0 {
 		return function
 	}
@@ -30,7 +34,11 @@ func (f *frame) settle(summary *model.Summary) *model.Function {
 		results := f.resultTypes(f.fn.Signature)
 		function.ReturnsError = len(results) > 0 && results[len(results)-1].Class == model.ErrorClass
 		function.TakesEvent = slices.ContainsFunc(f.fn.Params, func(param *ssa.Parameter) bool {
-			return f.typeOf(param.Type()).Has(model.Event) && slices.ContainsFunc(function.Fields[f.values[param].Index], func(field *model.Value) bool { return field.Marked(model.Identity) })
+			return f.typeOf(param.Type()).Has(model.Event) &&
+				slices.ContainsFunc(
+					function.Fields[f.values[param].Index],
+					func(field *model.Value) bool { return field.Marked(model.Identity) },
+				)
 		})
 		f.pair(summary)
 		for _, op := range f.ops {
@@ -49,7 +57,8 @@ func (f *frame) settle(summary *model.Summary) *model.Function {
 
 // isSweep reports whether a store reads or evicts an entry that it picked from its own contents.
 func isSweep(op *model.Op) bool {
-	if op.Action != model.Evict && op.Action != model.Get || op.Has(model.Paired) || op.Key.IsConstant() || model.ShapeOf(op.Key).Worded() {
+	if op.Action != model.Evict && op.Action != model.Get || op.Has(model.Paired) || op.Key.IsConstant() ||
+		model.ShapeOf(op.Key).Worded() {
 		return false
 	}
 	root := op.Store.Root()
@@ -171,7 +180,8 @@ func missesBefore(set *model.Op, gets map[uint64][]*model.Op) []*model.Op {
 	consider := func(site uint64) {
 		for _, get := range gets[site] {
 			fillsItself := get.From != nil && get.From.Has(model.Paired|model.FallsBack) && set.Site != site
-			if !fillsItself && !slices.Contains(misses, get) && model.StoreName(get.Store) == model.StoreName(set.Store) && sameKey(get, set) &&
+			if !fillsItself && !slices.Contains(misses, get) && model.StoreName(get.Store) == model.StoreName(set.Store) &&
+				sameKey(get, set) &&
 				!set.When.Requires(model.FoundAt(site), true) {
 				misses = append(misses, get)
 			}
@@ -261,7 +271,9 @@ func leavesOpen(key *model.Value, shape model.Shape, forwards bool) bool {
 		return forwards && suppliesKey(key) && len(parameterParts(key)) == 1
 	}
 	parts := parameterParts(key)
-	return suppliesKey(key) || forwards && len(parts) == 1 && (parts[0].Type.Class == model.Any || parts[0].Text == "name" || parts[0].Kind == model.Elem || key.Kind == model.Param && key.Type.Class == model.Text && !key.Marked(model.Identity))
+	return suppliesKey(key) ||
+		forwards && len(parts) == 1 &&
+			(parts[0].Type.Class == model.Any || parts[0].Text == "name" || parts[0].Kind == model.Elem || key.Kind == model.Param && key.Type.Class == model.Text && !key.Marked(model.Identity))
 }
 
 // refines reports whether a caller put a key of its own where the callee's key had a hole.

@@ -1,7 +1,6 @@
 package flow
 
 import (
-	"go/token"
 	"slices"
 
 	"golang.org/x/tools/go/ssa"
@@ -34,7 +33,9 @@ func (f *frame) summarise() *model.Summary {
 	types := f.resultTypes(f.fn.Signature)
 	returned := make(map[*ssa.BasicBlock][]*model.Value, len(f.returns))
 	for _, f.block = range f.returns {
-		results := f.all(f.block.Instrs[len(f.block.Instrs)-1].(*ssa.Return).Results) //nolint:forcetypeassert // that is what listed it
+		results := f.all(
+			f.block.Instrs[len(f.block.Instrs)-1].(*ssa.Return).Results,
+		) //nolint:forcetypeassert // that is what listed it
 		for i, v := range results {
 			if v.IsZero() && i < len(results)-1 && reportsFailure(results, types) {
 				results[i] = model.Nothing
@@ -57,7 +58,9 @@ func (f *frame) summarise() *model.Summary {
 		return ways.choose(model.Nothing, func(b *ssa.BasicBlock) *model.Value {
 			f.block = b
 			content := f.contentAt(c, b)
-			if results := returned[b]; len(results) > 0 && types[len(types)-1].Class == model.ErrorClass && results[len(results)-1].Kind != model.Nil && content.Bare().Is(c.pointer) {
+			if results := returned[b]; len(results) > 0 && types[len(types)-1].Class == model.ErrorClass &&
+				results[len(results)-1].Kind != model.Nil &&
+				content.Bare().Is(c.pointer) {
 				return model.Nothing // it failed before it wrote
 			}
 			return f.exportContent(content)
@@ -87,7 +90,8 @@ func (f *frame) summariseCall(results *model.Value, n int) *model.Summary {
 
 func reportsFailure(results []*model.Value, types []*model.Type) bool {
 	last := len(results) - 1
-	return types[last].Class == model.ErrorClass && results[last].Kind != model.Nil || types[last].Class == model.Bool && results[last].IsZero()
+	return types[last].Class == model.ErrorClass && results[last].Kind != model.Nil ||
+		types[last].Class == model.Bool && results[last].IsZero()
 }
 
 // plainError keeps only whether an error is always or never nil.
@@ -139,7 +143,16 @@ func (f *frame) condense(v *model.Value, index int, t *model.Type) *model.Value 
 	default:
 		return v
 	}
-	return model.New(model.Value{Kind: model.Source, Text: f.name, Index: index, Type: t, Marks: content.Marks & model.Meaning, Args: model.Inputs(v)})
+	return model.New(
+		model.Value{
+			Kind:  model.Source,
+			Text:  f.name,
+			Index: index,
+			Type:  t,
+			Marks: content.Marks & model.Meaning,
+			Args:  model.Inputs(v),
+		},
+	)
 }
 
 // renameScans names the fields that a row was scanned into after this function, which is their owner.
@@ -148,7 +161,9 @@ func (f *frame) renameScans(record *model.Value) *model.Value {
 	for i, entry := range args[1:] {
 		if field := entry.Args[0]; field.Kind == model.Field && field.Args[0].Kind == model.Source && field.Args[0].Index < 0 {
 			row := field.Args[0]
-			args[1+i] = entry.WithContent(field.WithArgs(model.New(model.Value{Kind: model.Source, Text: f.name, Type: row.Type, Args: model.Inputs(row)})))
+			args[1+i] = entry.WithContent(
+				field.WithArgs(model.New(model.Value{Kind: model.Source, Text: f.name, Type: row.Type, Args: model.Inputs(row)})),
+			)
 		}
 	}
 	return record.WithArgs(args...)
@@ -164,7 +179,8 @@ func (f *frame) exportContent(content *model.Value) *model.Value {
 func (f *frame) effects(final func(*cell) *model.Value) []model.Effect {
 	var effects []model.Effect
 	for _, c := range f.foreignCells {
-		if c.pointer.Root().Kind != model.Param || len(c.writes) == 0 || len(effects) == maxEffects && f.fn != nil && f.fn.Parent() == nil {
+		if c.pointer.Root().Kind != model.Param || len(c.writes) == 0 ||
+			len(effects) == maxEffects && f.fn != nil && f.fn.Parent() == nil {
 			continue
 		}
 		if content := final(c); content.Kind != model.Void {
@@ -172,91 +188,4 @@ func (f *frame) effects(final func(*cell) *model.Value) []model.Effect {
 		}
 	}
 	return effects
-}
-
-// rising returns the copies of the function's operations that its callers need.
-func (f *frame) rising(function *model.Function, summary *model.Summary) []*model.Op {
-	var rising []*model.Op
-	seen := map[uint64]bool{}
-	writes := 0
-	for i, op := range f.ops {
-		if around, _ := model.Around(f.ops, i); len(rising) == maxRisingOps || !rises(op, around, function, summary) {
-			continue
-		}
-		risen := *op
-		risen.Original, risen.From, risen.Pos = op, nil, token.NoPos
-		risen.When = slices.DeleteFunc(slices.Clone(op.When), func(cond *model.Value) bool { return !mattersToCaller(op, cond) })
-		risen.When = risen.When[max(0, len(risen.When)-maxRisingGuards):]
-		id := identity(&risen)
-		if seen[id] && op.Action != model.Get {
-			continue
-		}
-		seen[id] = true
-		if isWrite(op) {
-			if writes++; writes > maxRisingWrites {
-				continue
-			}
-		}
-		rising = append(rising, &risen)
-	}
-	return rising
-}
-
-func identity(op *model.Op) uint64 {
-	id := model.Mix(model.HashText(op.Name+op.Subject), uint64(op.Action))
-	for _, v := range slices.Concat([]*model.Value{op.Store, op.Key, op.Value}, op.When) {
-		if v != nil {
-			id = model.Mix(id, v.ID())
-		}
-	}
-	return id
-}
-
-func mattersToCaller(op *model.Op, cond *model.Value) bool {
-	if op.Store == nil && op.Action != model.Callback {
-		return cond.Holds(model.HasParam) && !cond.Holds(model.HasSource) && cond.Size() <= 4
-	}
-	return cond.Holds(decisive|model.HasPending) || cond.Holds(model.HasParam) && !cond.Holds(model.HasSource) && cond.Size() <= plainSize
-}
-
-func rises(op *model.Op, around []*model.Op, function *model.Function, summary *model.Summary) bool {
-	switch {
-	case op.Action == model.Callback:
-		return op.Value.Args[0].Root().Kind == model.Param
-	case op.Action > model.Callback:
-		return false
-	case op.Action == model.Announce:
-		return op.Level < 2
-	case op.Action == model.Get && !op.Has(model.Paired) && op.Has(model.Open) && slices.ContainsFunc(around, changesEntry):
-		return handsOut(summary, op.Site) // else it is a store's own look at the entry that it replaces
-	case op.Action == model.Evict && isHousekeeping(op, around, summary):
-		return false
-	case op.Has(model.Open):
-		return true
-	case op.Has(model.Filled):
-		// It has been judged. Private callers may still show that a suspicion is unfounded.
-		return op.Level < maxLevel-1 && (!function.Exported || op.Has(model.Supplied) || op.Level == 0)
-	}
-	return op.Level < maxLevel
-}
-
-func changesEntry(op *model.Op) bool { return op.Action == model.Set || op.Action == model.Evict }
-
-func handsOut(summary *model.Summary, site uint64) bool {
-	isHit := func(v *model.Value) bool { return v.Mentions(site) }
-	return slices.ContainsFunc(summary.Results, isHit) || slices.ContainsFunc(summary.Effects, func(e model.Effect) bool { return isHit(e.Content) })
-}
-
-// isHousekeeping reports whether an eviction only drops what a read found expired, or makes room for a Set.
-func isHousekeeping(evict *model.Op, around []*model.Op, summary *model.Summary) bool {
-	return slices.ContainsFunc(around, func(op *model.Op) bool {
-		if op.Key == nil || !op.Key.Is(evict.Key) {
-			return false
-		}
-		if op.Action == model.Set {
-			return evict.Has(model.Open) && !op.When.Excludes(evict.When)
-		}
-		return op.Action == model.Get && len(summary.Results) > 0 && summary.Results[0].Type.Class != model.Bool &&
-			handsOut(summary, op.Site) && slices.ContainsFunc(evict.When, func(cond *model.Value) bool { return cond.Mentions(op.Site) })
-	})
 }

@@ -155,7 +155,17 @@ func Select(v, like *Value) *Value {
 	case Deref:
 		v = v.Args[0]
 	}
-	return New(Value{Kind: Field, Text: like.Text, Marks: like.Marks, Type: like.Type, Owner: like.Owner, Label: like.Label, Args: []*Value{v}})
+	return New(
+		Value{
+			Kind:  Field,
+			Text:  like.Text,
+			Marks: like.Marks,
+			Type:  like.Type,
+			Owner: like.Owner,
+			Label: like.Label,
+			Args:  []*Value{v},
+		},
+	)
 }
 
 // Entry returns a Record's entry of that name, or nil.
@@ -177,7 +187,9 @@ func (v *Value) WithContent(content *Value) *Value {
 
 // Replace returns v with the field that like names set to content.
 func Replace(v, like, content *Value) *Value {
-	entry := New(Value{Kind: Entry, Text: like.Text, Marks: like.Marks, Type: like.Type, Owner: like.Owner, Args: []*Value{content}})
+	entry := New(
+		Value{Kind: Entry, Text: like.Text, Marks: like.Marks, Type: like.Type, Owner: like.Owner, Args: []*Value{content}},
+	)
 	if like.Kind == Entry {
 		entry = like.WithContent(content)
 	}

@@ -185,7 +185,10 @@ func (v *Value) String() string {
 	case Record:
 		return ShortName(v.Type.Name)
 	case Influence:
-		if i := slices.IndexFunc(v.Args, func(input *Value) bool { return input.Root().Kind == Param && !input.Root().Marked(Receiver) }); i >= 0 {
+		if i := slices.IndexFunc(
+			v.Args,
+			func(input *Value) bool { return input.Root().Kind == Param && !input.Root().Marked(Receiver) },
+		); i >= 0 {
 			return v.Args[i].String()
 		}
 	}

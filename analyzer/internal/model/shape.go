@@ -152,7 +152,9 @@ func (s Shape) choice(v *Value) Shape {
 	// A choice that only tidies one value, such as a default or a leading slash, reads as that value.
 	var holes []Part
 	for _, inner := range part.Inner {
-		holes = append(holes, slices.DeleteFunc(slices.Clone(inner), func(p Part) bool { return p.Kind == LiteralPart && !spellsWord(p.Text) })...)
+		holes = append(
+			holes,
+			slices.DeleteFunc(slices.Clone(inner), func(p Part) bool { return p.Kind == LiteralPart && !spellsWord(p.Text) })...)
 	}
 	if holes = slices.CompactFunc(holes, func(a, b Part) bool { return a.String() == b.String() }); len(holes) == 1 {
 		part.Text = holes[0].String()
@@ -179,7 +181,11 @@ func structPart(v *Value) Part {
 func naturalWidth(v *Value) Width {
 	root := v.Root()
 	switch {
-	case root.Kind == Global, root.Marked(Receiver|Captured) && v.Marked(KeyLike), root.Kind == Random, v.Kind == Encoded, v.Marked(Checksum):
+	case root.Kind == Global,
+		root.Marked(Receiver|Captured) && v.Marked(KeyLike),
+		root.Kind == Random,
+		v.Kind == Encoded,
+		v.Marked(Checksum):
 		return Fixed
 	case v.Type.Class == Number, v.Type.Class == Duration:
 		return Digits

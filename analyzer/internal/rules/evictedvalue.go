@@ -23,7 +23,10 @@ func (c *checker) evictsAnotherValue(evict *family.Site) bool {
 	}
 	stored, known := c.stored[evict.Family]
 	if !known {
-		stored = slices.DeleteFunc(slices.Clone(evict.Family.Sites), func(site *family.Site) bool { return site.Action == model.Evict || !site.Op.Defines() })
+		stored = slices.DeleteFunc(
+			slices.Clone(evict.Family.Sites),
+			func(site *family.Site) bool { return site.Action == model.Evict || !site.Op.Defines() },
+		)
 		c.stored[evict.Family] = stored
 	}
 	for i, hole := range holes(evict.Op.Key) {
@@ -70,7 +73,8 @@ func (c *checker) mismatch(evict *family.Site, evicted, stored *model.Value, at 
 	want, got := c.idOf(stored), c.idOf(evicted)
 	around, _ := c.Around(evict)
 	if want != "" && got != "" && want != got && slices.ContainsFunc(around, func(write *family.Site) bool {
-		return write.Action == model.Update && slices.ContainsFunc(write.Op.Value.Args, func(input *model.Value) bool { return c.idOf(input) == want })
+		return write.Action == model.Update &&
+			slices.ContainsFunc(write.Op.Value.Args, func(input *model.Value) bool { return c.idOf(input) == want })
 	}) {
 		return fmt.Sprintf("it has %s where %s has %s; use the same id", evicted, at.Func.Name, stored)
 	}

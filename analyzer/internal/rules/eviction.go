@@ -20,11 +20,16 @@ func (c *checker) evictsAnotherShape(evict *family.Site) bool {
 		return false
 	}
 	around, _ := c.Around(evict)
-	if !model.WordedPattern(evict.Pattern) && slices.ContainsFunc(around, func(site *family.Site) bool { return site.Action == model.Evict && site.Family != evict.Family }) {
+	if !model.WordedPattern(evict.Pattern) &&
+		slices.ContainsFunc(
+			around,
+			func(site *family.Site) bool { return site.Action == model.Evict && site.Family != evict.Family },
+		) {
 		return false
 	}
 	stored := c.intendedBy(&evict.Entry)
-	if stored == nil || model.ShapeOf(evict.Op.Key).Unresolved() != "" || !model.WordedPattern(evict.Pattern) && !evict.Evidence.Has(family.KeyedByID) ||
+	if stored == nil || model.ShapeOf(evict.Op.Key).Unresolved() != "" ||
+		!model.WordedPattern(evict.Pattern) && !evict.Evidence.Has(family.KeyedByID) ||
 		!borneOut(evict, func(caller *family.Site) bool { return caller.Family == evict.Family }) {
 		return false
 	}
@@ -45,7 +50,12 @@ func (c *checker) shapesMeeting() {
 		if stored == nil || c.importOf(evict.Package, stored.Package) != nil {
 			continue
 		}
-		c.reportAtImport(report.Invalidation, c.Family(stored.ID()), evict, fmt.Sprintf("in %s, "+missesStoredKey, evict.Function, evict.Key, stored.Function, stored.Key))
+		c.reportAtImport(
+			report.Invalidation,
+			c.Family(stored.ID()),
+			evict,
+			fmt.Sprintf("in %s, "+missesStoredKey, evict.Function, evict.Key, stored.Function, stored.Key),
+		)
 	}
 }
 
@@ -61,7 +71,10 @@ func (c *checker) intendedBy(evict *family.Entry) *family.Entry {
 
 func (c *checker) findIntended(evict *family.Entry) *family.Entry {
 	stored := func(f *family.Family) *family.Entry {
-		if i := slices.IndexFunc(f.Entries, func(e *family.Entry) bool { return e.Action != model.Evict && e.SharesStore(evict) }); i >= 0 {
+		if i := slices.IndexFunc(
+			f.Entries,
+			func(e *family.Entry) bool { return e.Action != model.Evict && e.SharesStore(evict) },
+		); i >= 0 {
 			return f.Entries[i]
 		}
 		return nil
@@ -73,7 +86,8 @@ func (c *checker) findIntended(evict *family.Entry) *family.Entry {
 	for _, f := range c.resembling(evict.Pattern) {
 		// If another package evicts it properly, this eviction may be for entries that are out of view.
 		isEvicted := slices.ContainsFunc(f.Entries, func(e *family.Entry) bool {
-			return e.Action == model.Evict && (e.Function == evict.Function || e.Package != evict.Package && !c.differInScope(e.Pattern, evict.Pattern))
+			return e.Action == model.Evict &&
+				(e.Function == evict.Function || e.Package != evict.Package && !c.differInScope(e.Pattern, evict.Pattern))
 		})
 		if entry := stored(f); entry != nil && isData(f) && !isEvicted && entry.Flags&model.Flight == 0 && intended == nil {
 			intended = entry
@@ -91,8 +105,9 @@ func (c *checker) differInScope(a, b string) bool {
 }
 
 func mayHit(evict, stored *family.Entry) bool {
-	return stored != nil && (stored.Pattern == evict.Pattern || !stored.Evidence.Has(family.KeyedByID) && spells(stored.Pattern, evict.Pattern) ||
-		spells(evict.Pattern, stored.Pattern) && model.WordedPattern(evict.Pattern))
+	return stored != nil &&
+		(stored.Pattern == evict.Pattern || !stored.Evidence.Has(family.KeyedByID) && spells(stored.Pattern, evict.Pattern) ||
+			spells(evict.Pattern, stored.Pattern) && model.WordedPattern(evict.Pattern))
 }
 
 // spells reports whether a pattern, with one word or one dynamic part in each of its holes, gives another.
@@ -184,8 +199,15 @@ func (c *checker) evictsByAnotherField(evict *family.Site) bool {
 	if stored == nil {
 		return false
 	}
-	c.report(report.Invalidation, evict, "eviction of key %q is fed from %s, but %s stores it from %s; build both with one function",
-		evict.Key, strings.Join(fields, " and "), stored.Func.Name, strings.Join(feedingFields(stored.Op.Key), " and "))
+	c.report(
+		report.Invalidation,
+		evict,
+		"eviction of key %q is fed from %s, but %s stores it from %s; build both with one function",
+		evict.Key,
+		strings.Join(fields, " and "),
+		stored.Func.Name,
+		strings.Join(feedingFields(stored.Op.Key), " and "),
+	)
 	return true
 }
 
@@ -196,7 +218,8 @@ func feedingFields(key *model.Value) []string {
 		if part.Kind != model.HolePart {
 			continue
 		}
-		if v := part.Value.Bare(); v.Kind == model.Field && v.Owner != nil && !v.Root().Marked(model.Receiver) && !v.Owner.Has(model.Wrapper) {
+		if v := part.Value.Bare(); v.Kind == model.Field && v.Owner != nil && !v.Root().Marked(model.Receiver) &&
+			!v.Owner.Has(model.Wrapper) {
 			fields = append(fields, fieldName(v))
 		}
 	}

@@ -29,7 +29,10 @@ func (f fill) varies(input *model.Value) bool {
 	}
 	// An entity handed in beside an id is most likely the one that the id names.
 	return root.Type.Class != model.Struct && root.Type.Class != model.Interface || root.Type.Has(model.Request|model.NamesScope) ||
-		slices.ContainsFunc(paths(f.get.Op.Key), root.Contains) || root.Type.Class == model.Struct && input.Type.Class <= model.Bool && input.Marked(model.Scope)
+		slices.ContainsFunc(
+			paths(f.get.Op.Key),
+			root.Contains,
+		) || root.Type.Class == model.Struct && input.Type.Class <= model.Bool && input.Marked(model.Scope)
 }
 
 func (f fill) isInLoopOf(counter *model.Value) bool {
@@ -67,7 +70,10 @@ func covers(inKey []*model.Value, input *model.Value) bool {
 		if part.Kind == model.Encoded {
 			hidden, whole := catalog.Hides(part.Text), part.Args[0]
 			if part = whole; whole.Contains(input) && !whole.Type.Has(model.OwnJSON) {
-				return !slices.ContainsFunc(input.Steps()[len(whole.Steps()):], func(step *model.Value) bool { return step.Marked(hidden) })
+				return !slices.ContainsFunc(
+					input.Steps()[len(whole.Steps()):],
+					func(step *model.Value) bool { return step.Marked(hidden) },
+				)
 			}
 		}
 		// Of a struct that is passed on whole, the part in the key may be all that is read.
@@ -82,7 +88,8 @@ func identifies(part, input *model.Value) bool {
 		return false
 	}
 	namesOwner := field.Owner != nil && strings.HasPrefix(model.ShortName(field.Owner.Name), field.Text) // Repository.Repo
-	if !namesOwner && !field.Marked(model.Identity|model.Checksum|model.Freshness) && !catalog.AddressWords.Ends(catalog.Split(field.Text)) {
+	if !namesOwner && !field.Marked(model.Identity|model.Checksum|model.Freshness) &&
+		!catalog.AddressWords.Ends(catalog.Split(field.Text)) {
 		return false
 	}
 	for owner := field; owner.Kind == model.Field; {
@@ -116,7 +123,10 @@ func (f fill) isSettled(input *model.Value) bool {
 			})
 	}
 	if slices.ContainsFunc(f.around, func(site *family.Site) bool {
-		return slices.ContainsFunc(site.Op.When, func(cond *model.Value) bool { return cond.Holds(model.HasHit) && cond.Find(isCompared) != nil })
+		return slices.ContainsFunc(
+			site.Op.When,
+			func(cond *model.Value) bool { return cond.Holds(model.HasHit) && cond.Find(isCompared) != nil },
+		)
 	}) {
 		return true
 	}
@@ -129,5 +139,6 @@ func (f fill) isSettled(input *model.Value) bool {
 
 // leavesOneValue tells "n <= 0" and "len(s) == 0" from "id != 0", which leaves all the others.
 func leavesOneValue(atom *model.Value, truth bool) bool {
-	return atom.Kind != model.Compare && atom.Text != model.TypeTest || atom.Text == "==" && truth || atom.Text == "<" && !truth && atom.Args[0].IsZero()
+	return atom.Kind != model.Compare && atom.Text != model.TypeTest || atom.Text == "==" && truth ||
+		atom.Text == "<" && !truth && atom.Args[0].IsZero()
 }

@@ -22,7 +22,9 @@ func (c *checker) invalidation() {
 			case site.Action == model.Set && isData(site.Family) && !site.Op.Has(model.Flight):
 				c.fillInTransaction(site)
 			case site.Action == model.Evict && site.Family != nil && site.Family.NotCache != family.PlainMap && !c.isExpiry(site):
-				_ = c.evictsAnotherShape(site) || c.evictsByAnotherField(site) || c.evictsAnotherValue(site) || c.evictsEarly(site) || c.ignoresEventVersion(site) || c.leavesPartner(site)
+				_ = c.evictsAnotherShape(site) || c.evictsByAnotherField(site) || c.evictsAnotherValue(site) || c.evictsEarly(site) ||
+					c.ignoresEventVersion(site) ||
+					c.leavesPartner(site)
 			}
 		}
 	}
@@ -80,7 +82,8 @@ func renews(other, site *family.Site) bool {
 // evictsEarly reports an eviction that comes before the write or its commit, with none after. A reader in
 // between stores the old value again.
 func (c *checker) evictsEarly(evict *family.Site) bool {
-	if !isData(evict.Family) || evict.Op.Has(model.Later|model.UnderLock) || evict.Family.Evidence.Has(family.Checked|family.VersionInKey) {
+	if !isData(evict.Family) || evict.Op.Has(model.Later|model.UnderLock) ||
+		evict.Family.Evidence.Has(family.Checked|family.VersionInKey) {
 		return false
 	}
 	late := c.changeAfter(evict)
@@ -91,7 +94,13 @@ func (c *checker) evictsEarly(evict *family.Site) bool {
 	if late.Action == model.Commit {
 		what = "the commit"
 	}
-	c.report(report.Invalidation, evict, "key %q is evicted before %s, so a reader can store the old value again; evict after it", evict.Key, what)
+	c.report(
+		report.Invalidation,
+		evict,
+		"key %q is evicted before %s, so a reader can store the old value again; evict after it",
+		evict.Key,
+		what,
+	)
 	return true
 }
 
@@ -105,7 +114,8 @@ func (c *checker) changeAfter(evict *family.Site) *family.Site {
 		slices.ContainsFunc(around[at:], func(write *family.Site) bool { return write.Op.Pos == evict.Op.Pos && mayChange(write) })
 	var late *family.Site
 	for _, site := range around[at+1:] {
-		if site.Action < model.Create || site.Action > model.Commit || site.Op.Has(model.Later) || site.Op.When.Excludes(evict.Op.When) {
+		if site.Action < model.Create || site.Action > model.Commit || site.Op.Has(model.Later) ||
+			site.Op.When.Excludes(evict.Op.When) {
 			continue
 		}
 		if site.Action == model.Begin && written {
@@ -152,7 +162,12 @@ func (c *checker) fillInTransaction(set *family.Site) {
 		return
 	}
 	if commit := around[at+i]; commit.Action == model.Commit && commit.Op.Pos != set.Op.Pos && !c.isRenewedLater(commit, set) {
-		c.report(report.Invalidation, set, "key %q is filled inside an open transaction, which may roll back; fill it after the commit", set.Key)
+		c.report(
+			report.Invalidation,
+			set,
+			"key %q is filled inside an open transaction, which may roll back; fill it after the commit",
+			set.Key,
+		)
 	}
 }
 
@@ -171,7 +186,13 @@ func (c *checker) ignoresEventVersion(evict *family.Site) bool {
 		return model.ShortName(event.Owner.Name) + "." + event.Owner.Version
 	})
 	if name != "" {
-		c.report(report.Invalidation, evict, "key %q is evicted whatever %s says, so a late event drops a current entry; evict only an older one", evict.Key, name)
+		c.report(
+			report.Invalidation,
+			evict,
+			"key %q is evicted whatever %s says, so a late event drops a current entry; evict only an older one",
+			evict.Key,
+			name,
+		)
 	}
 	return name != ""
 }
@@ -193,11 +214,19 @@ func (c *checker) flushForOneRecord(flush *family.Site) {
 				return !cond.Holds(model.HasSource) && cond.Holds(model.HasParam) && !slices.ContainsFunc(write.Op.When, cond.Is) &&
 					slices.ContainsFunc(model.Inputs(cond), func(input *model.Value) bool { return !input.Root().Marked(model.Receiver) })
 			})
-			return !isSpecialCase && write.Op.Pos != flush.Op.Pos && !write.Op.When.Excludes(flush.Op.When) && slices.ContainsFunc(write.Op.Value.Args, namesOneRecord) &&
+			return !isSpecialCase && write.Op.Pos != flush.Op.Pos && !write.Op.When.Excludes(flush.Op.When) &&
+				slices.ContainsFunc(write.Op.Value.Args, namesOneRecord) &&
 				(cachesIt(f) || !slices.ContainsFunc(c.Families, cachesIt))
 		}
-		if flush.Func.TakesEvent && flush.Op.Level <= 1 || slices.ContainsFunc(around, func(write *family.Site) bool { return write.Action == model.Update && changesOne(write) }) {
-			finding := c.report(report.Invalidation, flush, "one record's change clears all of %s; evict only its key, %q", model.ShownName(flush.Op.Store), f.Key())
+		if flush.Func.TakesEvent && flush.Op.Level <= 1 ||
+			slices.ContainsFunc(around, func(write *family.Site) bool { return write.Action == model.Update && changesOne(write) }) {
+			finding := c.report(
+				report.Invalidation,
+				flush,
+				"one record's change clears all of %s; evict only its key, %q",
+				model.ShownName(flush.Op.Store),
+				f.Key(),
+			)
 			finding.Family, finding.Key = f.ID, entry.Pattern
 			return
 		}
@@ -206,6 +235,7 @@ func (c *checker) flushForOneRecord(flush *family.Site) {
 
 func namesOneRecord(input *model.Value) bool {
 	root := input.Root()
-	return root.Kind == model.Param && !root.Marked(model.Receiver) && !root.Type.Has(model.Handle) && root.Type.Class != model.Slice &&
+	return root.Kind == model.Param && !root.Marked(model.Receiver) && !root.Type.Has(model.Handle) &&
+		root.Type.Class != model.Slice &&
 		(input.Bare().Marked(model.Identity) || input.Type.Class == model.Struct)
 }

@@ -62,7 +62,12 @@ func (c *checker) ambiguity(shape model.Shape) string {
 		case i > 0 && c.runTogether(shape[:i], part):
 			return fmt.Sprintf(runsTogether+"%s and %s together; quote them, or put a length before each", shape[i-1].Value, part.Value)
 		case c.strict && i > 1 && isFreeText(shape[:i], part) && shape[i-1].Kind == model.LiteralPart && isFreeText(shape[:i-2], shape[i-2]):
-			return fmt.Sprintf("puts %q between %s and %s, which may both hold it; quote them", shape[i-1].Text, shape[i-2].Value, part.Value)
+			return fmt.Sprintf(
+				"puts %q between %s and %s, which may both hold it; quote them",
+				shape[i-1].Text,
+				shape[i-2].Value,
+				part.Value,
+			)
 		}
 		for _, inner := range part.Inner {
 			if problem := c.ambiguity(inner); problem != "" {
@@ -75,11 +80,13 @@ func (c *checker) ambiguity(shape model.Shape) string {
 
 // isVariable reports whether a part's end cannot be told: its width varies, and no length comes before it.
 func isVariable(before model.Shape, part model.Part) bool {
-	if part.Kind != model.HolePart || part.Width == model.Natural || part.Width >= model.Fixed || part.Value.Root().Marked(model.Receiver|model.Captured) && part.Value.Owner.Has(model.Handle|model.Wrapper) {
+	if part.Kind != model.HolePart || part.Width == model.Natural || part.Width >= model.Fixed ||
+		part.Value.Root().Marked(model.Receiver|model.Captured) && part.Value.Owner.Has(model.Handle|model.Wrapper) {
 		return false
 	}
 	// A value from a call may have a form, or a separator, of its own.
-	if !part.Value.IsInput() && part.Width != model.Digits && part.Value.Kind != model.Field || part.Value.Marked(model.KeyLike) || isLength(part.Value) {
+	if !part.Value.IsInput() && part.Width != model.Digits && part.Value.Kind != model.Field || part.Value.Marked(model.KeyLike) ||
+		isLength(part.Value) {
 		return false
 	}
 	return !slices.ContainsFunc(before, func(earlier model.Part) bool {
@@ -97,12 +104,14 @@ func isFreeText(before model.Shape, part model.Part) bool {
 
 func (c *checker) runTogether(before model.Shape, second model.Part) bool {
 	last := len(before) - 1
-	return isVariable(before[:last], before[last]) && isVariable(before, second) && !catalog.PathWords.Ends(c.Words.Words(second.Value.String()))
+	return isVariable(before[:last], before[last]) && isVariable(before, second) &&
+		!catalog.PathWords.Ends(c.Words.Words(second.Value.String()))
 }
 
 func (c *checker) joinsFreeText(item model.Shape) bool {
 	for i, part := range item {
-		if isFreeText(item[:i], part) && part.Value.Root().Kind == model.Param && !catalog.TokenListWords.Ends(c.Words.Words(part.Value.String())) {
+		if isFreeText(item[:i], part) && part.Value.Root().Kind == model.Param &&
+			!catalog.TokenListWords.Ends(c.Words.Words(part.Value.String())) {
 			return true
 		}
 	}

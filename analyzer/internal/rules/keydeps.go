@@ -41,7 +41,10 @@ const maxNamed = 3
 func (c *checker) reportMissing(f fill, missing []*model.Value) {
 	var names []string
 	for _, input := range missing {
-		isInner := slices.ContainsFunc(missing, func(outer *model.Value) bool { return outer.Contains(input) && !input.Contains(outer) })
+		isInner := slices.ContainsFunc(
+			missing,
+			func(outer *model.Value) bool { return outer.Contains(input) && !input.Contains(outer) },
+		)
 		if name := input.String(); !isInner && !slices.Contains(names, name) {
 			names = append(names, name)
 		}
@@ -53,7 +56,15 @@ func (c *checker) reportMissing(f fill, missing []*model.Value) {
 	if len(names) > 1 {
 		route, them = route+" and on "+strings.Join(names[1:min(len(names), maxNamed)], " and "), "them"
 	}
-	finding := c.report(report.KeyDeps, f.set, "value depends on %s%s but key %q omits %s; add %[4]s to the key", names[0], route, f.get.Key, them)
+	finding := c.report(
+		report.KeyDeps,
+		f.set,
+		"value depends on %s%s but key %q omits %s; add %[4]s to the key",
+		names[0],
+		route,
+		f.get.Key,
+		them,
+	)
 	if len(names) == 1 {
 		finding.Missing = missing[0]
 	}
@@ -64,11 +75,17 @@ func (c *checker) reportMissing(f fill, missing []*model.Value) {
 func (c *checker) storedWithoutLookup(set *family.Site) {
 	around, _ := c.Around(set)
 	if !set.Op.Defines() || !set.Evidence.Has(family.Sourced) || set.Op.Key.Holds(model.HasUnknown|model.HasPending|model.HasHit) ||
-		slices.ContainsFunc(around, func(site *family.Site) bool { return site.Action == model.Create || site.Action == model.Update }) {
+		slices.ContainsFunc(
+			around,
+			func(site *family.Site) bool { return site.Action == model.Create || site.Action == model.Update },
+		) {
 		return
 	}
 	// What is only copied into the entry is the caller's news; what it was loaded by is an input.
-	loads := model.Make(model.List, nil, slices.DeleteFunc(set.Op.Value.Origins(0), func(v *model.Value) bool { return v.Kind != model.Source })...)
+	loads := model.Make(
+		model.List,
+		nil,
+		slices.DeleteFunc(set.Op.Value.Origins(0), func(v *model.Value) bool { return v.Kind != model.Source })...)
 	f := fill{get: set, set: set, around: around}
 	if missing := f.uncovered(loads, model.Inputs(set.Op.Key)); len(missing) > 0 {
 		c.reportMissing(f, missing)
@@ -83,156 +100,6 @@ func (c *checker) reportNeedless(f fill, part *model.Value) {
 
 func isFill(op *model.Op) bool {
 	return op.Action == model.Set && op.Has(model.Filled) && !op.Has(model.Supplied)
-}
-
-// A fill is a Get, and the Set that follows its miss. It is the Get's key that must tell the inputs apart:
-// the Set's may be made from what was loaded.
-type fill struct {
-	get, set *family.Site
-	around   []*family.Site
-}
-
-func (c *checker) newFill(set *family.Site) fill {
-	around, _ := c.Around(set)
-	return fill{get: c.Partner(set), set: set, around: around}
-}
-
-// missing returns the inputs of the value that the key does not cover.
-func (f fill) missing() []*model.Value {
-	if f.get == nil {
-		return nil
-	}
-	key := f.get.Op.Key
-	if key.Holds(model.HasUnknown|model.HasPending) || model.ShapeOf(key).Unresolved() != "" {
-		return nil
-	}
-	if missing := f.uncovered(f.set.Op.Value, model.Inputs(key)); len(missing) > 0 {
-		return missing
-	}
-	if missing := f.uncovered(f.refusals(), model.Inputs(key)); len(missing) > 0 {
-		return missing
-	}
-	return f.missingOnOneBranch()
-}
-
-// refusals returns the conditions on the loaded value under which a miss fails and a hit does not. They
-// decide the answer as much as the load does.
-//
-//	if !grant.Allows(action) { return ErrDenied }
-//	cache.Set(token, grant)
-func (f fill) refusals() *model.Value {
-	results := f.set.Func.Results
-	if !f.set.Func.ReturnsError {
-		return model.Zero
-	}
-	failure, found := results[len(results)-1], model.FoundAt(f.get.Op.Site)
-	onHit := paths(model.Assume(failure, found, true))
-	var inputs []*model.Value
-	model.Assume(failure, found, false).Walk(func(v *model.Value) bool {
-		if v.Kind == model.If && v.Args[0].Holds(model.HasSource) {
-			inputs = append(inputs, slices.DeleteFunc(paths(v.Args[0]), func(input *model.Value) bool { return slices.ContainsFunc(onHit, input.Is) })...)
-		}
-		return v.Kind == model.If
-	})
-	return model.Make(model.List, nil, inputs...)
-}
-
-func (f fill) uncovered(value *model.Value, inKey []*model.Value) []*model.Value {
-	var missing []*model.Value
-	for _, input := range f.expand(value, inKey) {
-		if f.varies(input) && !covers(inKey, input) && !f.isSettled(input) {
-			missing = append(missing, input)
-		}
-	}
-	return missing
-}
-
-// missingOnOneBranch finds an input that the key holds only under a condition that has nothing to do with it.
-//
-//	if verbose { key += locale }
-func (f fill) missingOnOneBranch() []*model.Value {
-	key := f.get.Op.Key
-	for _, part := range model.ShapeOf(key).All() {
-		if part.Kind != model.ChoicePart || part.Value.Args[0].Is(model.Either) {
-			continue
-		}
-		cond := part.Value.Args[0]
-		for _, truth := range []bool{true, false} {
-			tested := paths(cond)
-			if isEmpty := (model.Guard{model.Choose(cond, model.Boolean(truth), model.Boolean(!truth))}).Entails(leavesOneValue); isEmpty {
-				for i := range tested {
-					tested[i] = outlined(tested[i])
-				}
-			}
-			value := model.Assume(f.set.Op.Value, cond, truth)
-			if slices.ContainsFunc(paths(value), func(input *model.Value) bool { return covers(paths(cond), input) }) {
-				continue // the load may make the same choice, out of view
-			}
-			if missing := f.uncovered(value, append(paths(model.Assume(key, cond, truth)), tested...)); len(missing) > 0 {
-				return missing
-			}
-		}
-	}
-	return nil
-}
-
-// paths returns a value's inputs, marshalled or not.
-func paths(v *model.Value) []*model.Value {
-	inputs := model.Inputs(v)
-	for i, input := range inputs {
-		if input.Kind == model.Encoded {
-			inputs[i] = input.Args[0]
-		}
-	}
-	return inputs
-}
-
-// expand returns a value's inputs, with a struct that is surely read in full replaced by its fields: one
-// that is marshalled, or one that a decorator hands to its delegate after picking fields of it for the key.
-func (f fill) expand(value *model.Value, inKey []*model.Value) []*model.Value {
-	var inputs []*model.Value
-	for _, input := range model.Inputs(value) {
-		marshalled := input.Kind == model.Encoded
-		if marshalled {
-			input = input.Args[0]
-		}
-		input = input.Bare()
-		picked := 0
-		for _, part := range inKey {
-			if input.Contains(part) {
-				picked++
-			}
-		}
-		if fields := f.set.Func.Fields[input.Index]; input.Kind == model.Param && !input.Marked(model.Captured) && picked > 0 && !input.Type.Has(model.HTTPRequest) &&
-			(marshalled || picked > 1 && f.delegates(value, input)) {
-			inputs = append(inputs, slices.DeleteFunc(slices.Clone(fields), func(field *model.Value) bool { return field.Marked(model.Unexported | model.NoJSON) })...)
-		} else if input.Type.Has(model.HTTPRequest) && picked > 0 {
-			inputs = append(inputs, requestTarget(input, inKey)...)
-		} else {
-			inputs = append(inputs, input)
-		}
-	}
-	return inputs
-}
-
-// requestTarget returns the path and query of a request that is handed on whole, if the key holds one of
-// them. Any handler may be taken to read both.
-func requestTarget(request *model.Value, inKey []*model.Value) []*model.Value {
-	for _, part := range inKey {
-		if request.Contains(part) && part.Kind == model.Field && part.Args[0].Bare().Text == "URL" && (part.Text == "Path" || part.Text == "RawQuery") {
-			return []*model.Value{
-				model.Select(part.Args[0], &model.Value{Text: "Path", Type: model.TextType}),
-				model.Select(part.Args[0], &model.Value{Text: "RawQuery", Type: model.TextType}),
-			}
-		}
-	}
-	return nil
-}
-
-func (f fill) delegates(value, input *model.Value) bool {
-	return value.Find(func(v *model.Value) bool {
-		return v.Kind == model.Source && strings.HasSuffix(v.Text, "."+model.ShortName(f.set.Func.Name)) && slices.ContainsFunc(v.Args, input.Is)
-	}) != nil
 }
 
 // via names the call that an input enters the value through.
@@ -252,24 +119,4 @@ func via(value, input *model.Value) string {
 		return ""
 	}
 	return " (via " + name + ")"
-}
-
-// needless returns a part of the key that is no scope or version and that the value does not depend on.
-func (f fill) needless() *model.Value {
-	if f.get == nil || f.set.Op.Value.Holds(model.HasUnknown|model.HasPending) {
-		return nil
-	}
-	used := paths(f.set.Op.Value)
-	for _, cond := range f.set.Op.When {
-		if !cond.Mentions(f.get.Op.Site) {
-			used = append(used, paths(cond)...)
-		}
-	}
-	for _, part := range model.ShapeOf(f.get.Op.Key).All() {
-		if v := part.Value; part.Kind == model.HolePart && v.Root().Kind == model.Param && !v.Root().Marked(model.Receiver|model.Captured) &&
-			!v.Holds(model.Scope|model.Freshness|model.Checksum|model.Identity) && !slices.ContainsFunc(used, func(input *model.Value) bool { return overlap(input, v) }) {
-			return v
-		}
-	}
-	return nil
 }

@@ -25,7 +25,13 @@ func (c *checker) keyScope(f *family.Family) {
 			continue
 		}
 		if !c.unscoped[site.Pattern] { // the tiers of one cache are families of their own
-			c.report(report.KeyScope, site, "key %q names no reader scope; add one, as in %q", site.Key, withScope(model.ShapeOf(site.Op.Key)))
+			c.report(
+				report.KeyScope,
+				site,
+				"key %q names no reader scope; add one, as in %q",
+				site.Key,
+				withScope(model.ShapeOf(site.Op.Key)),
+			)
 		}
 		c.unscoped[site.Pattern] = model.WordedPattern(site.Pattern)
 		return
@@ -34,7 +40,8 @@ func (c *checker) keyScope(f *family.Family) {
 
 func (c *checker) unscopedKey(op *model.Op) string {
 	shape := model.ShapeOf(op.Key)
-	if op.Has(model.Open|model.Supplied) || shape.Unresolved() != "" || c.Scope(op) != "" || slices.ContainsFunc(shape, isConfiguredPrefix) {
+	if op.Has(model.Open|model.Supplied) || shape.Unresolved() != "" || c.Scope(op) != "" ||
+		slices.ContainsFunc(shape, isConfiguredPrefix) {
 		return ""
 	}
 	isPlain := func(part model.Part) bool {
@@ -43,7 +50,9 @@ func (c *checker) unscopedKey(op *model.Op) string {
 	}
 	composed := model.WordedPattern(op.Pattern) && slices.ContainsFunc(shape, func(part model.Part) bool { return !isPlain(part) })
 	// A constant that a caller passes leaves the family's key as composed as it was.
-	composed = composed || op.Pattern != shape.Pattern() && model.WordedPattern(op.Pattern) && strings.Contains(op.Pattern, model.Wildcard) && op.Level > 0
+	composed = composed ||
+		op.Pattern != shape.Pattern() && model.WordedPattern(op.Pattern) && strings.Contains(op.Pattern, model.Wildcard) &&
+			op.Level > 0
 	if !c.strict && (!composed || catalog.ConfigurationWords.In(c.Words.Words(op.Pattern))) {
 		return ""
 	}

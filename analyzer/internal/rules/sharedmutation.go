@@ -40,8 +40,13 @@ func (c *checker) sharedMutation() {
 			})
 			if w.family.IsCache() && !reported[w] && !isUpdate {
 				reported[w] = true
-				finding := c.report(report.SharedMutation, site, "write to %s changes the value cached under key %q for every later reader; copy it first",
-					target, w.family.Key())
+				finding := c.report(
+					report.SharedMutation,
+					site,
+					"write to %s changes the value cached under key %q for every later reader; copy it first",
+					target,
+					w.family.Key(),
+				)
 				finding.Family, finding.Key = w.family.ID, w.family.Entries[0].Pattern
 			}
 		}
@@ -51,7 +56,8 @@ func (c *checker) sharedMutation() {
 // isGuarded reports whether the value has a lock of its own, or the write is a store's own bookkeeping.
 func isGuarded(op *model.Op) bool {
 	store := op.Store.Root()
-	return store.Marked(model.Receiver) && store.Type.Has(model.Wrapper|model.NamesCache) && op.Value.Root().Args[1].Bare().Kind == model.Param ||
+	return store.Marked(model.Receiver) && store.Type.Has(model.Wrapper|model.NamesCache) &&
+		op.Value.Root().Args[1].Bare().Kind == model.Param ||
 		op.Value.Along(func(step *model.Value) bool {
 			return step.Type.Has(model.Locked|model.Live) || step.Owner.Has(model.Locked)
 		})
@@ -67,7 +73,8 @@ func (c *checker) familyOfHit(mutation *family.Site, around []*family.Site) *fam
 	var inStore *family.Family
 	pattern := model.ShapeOf(mutation.Op.Value.Root().Args[1]).Pattern()
 	for _, f := range c.Families {
-		if entry := f.Entries[0]; entry.Store == mutation.Store && (entry.Pattern == pattern || inStore == nil && entry.Pattern == model.Wildcard) {
+		if entry := f.Entries[0]; entry.Store == mutation.Store &&
+			(entry.Pattern == pattern || inStore == nil && entry.Pattern == model.Wildcard) {
 			inStore = f
 		}
 	}

@@ -66,15 +66,26 @@ func (c *checker) reportAtImport(rule report.Rule, f *family.Family, entry *fami
 }
 
 func (c *checker) conflict(a, b *family.Entry) string {
-	if a.Exact != b.Exact || a.Evidence.Has(family.Discriminated) && receiver(a.Function) != receiver(b.Function) || a.Action != model.Set && b.Action != model.Set || !model.WordedPattern(a.Exact) && a.Key != b.Key && !(a.Evidence&b.Evidence).Has(family.KeyedByID) || !model.WordedPattern(a.Exact) && !c.sameKindOfID(a.Key, b.Key) {
+	if a.Exact != b.Exact || a.Evidence.Has(family.Discriminated) && receiver(a.Function) != receiver(b.Function) ||
+		a.Action != model.Set && b.Action != model.Set ||
+		!model.WordedPattern(a.Exact) && a.Key != b.Key && !(a.Evidence&b.Evidence).Has(family.KeyedByID) ||
+		!model.WordedPattern(a.Exact) && !c.sameKindOfID(a.Key, b.Key) {
 		return ""
 	}
 	if len(a.Types) > 0 && len(b.Types) > 0 && differ(a.Types[0], b.Types[0], (a.Flags|b.Flags)&model.Serialises != 0) {
 		return fmt.Sprintf("key %q %s %s in %s and %s %s in %s; give each type a key of its own",
 			b.Key, holdsOrReads(a), typeName(a.Types[0]), a.Function, holdsOrReads(b), typeName(b.Types[0]), b.Function)
 	}
-	if (a.Evidence & b.Evidence).Has(family.Fills) && !(a.Evidence | b.Evidence).Has(family.Relayed) && a.Function != b.Function && c.loadDifferentThings(a.Loader, b.Loader) {
-		return fmt.Sprintf("key %q is filled by %s in %s and by %s in %s; give each a prefix of its own", b.Key, a.Loader, a.Function, b.Loader, b.Function)
+	if (a.Evidence & b.Evidence).Has(family.Fills) && !(a.Evidence | b.Evidence).Has(family.Relayed) && a.Function != b.Function &&
+		c.loadDifferentThings(a.Loader, b.Loader) {
+		return fmt.Sprintf(
+			"key %q is filled by %s in %s and by %s in %s; give each a prefix of its own",
+			b.Key,
+			a.Loader,
+			a.Function,
+			b.Loader,
+			b.Function,
+		)
 	}
 	return ""
 }
@@ -82,7 +93,8 @@ func (c *checker) conflict(a, b *family.Entry) string {
 // sameKindOfID reports whether two bare keys can be equal: an id and an address never are.
 func (c *checker) sameKindOfID(a, b string) bool {
 	wordsA, wordsB := c.Words.Words(a), c.Words.Words(b)
-	return len(wordsA) > 0 && len(wordsB) > 0 && singular(wordsA[len(wordsA)-1]) == singular(wordsB[len(wordsB)-1]) && !slices.Contains(wordsA, "key")
+	return len(wordsA) > 0 && len(wordsB) > 0 && singular(wordsA[len(wordsA)-1]) == singular(wordsB[len(wordsB)-1]) &&
+		!slices.Contains(wordsA, "key")
 }
 
 // receiver drops the last name from "pkg.Type.Method".

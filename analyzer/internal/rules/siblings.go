@@ -15,7 +15,8 @@ import (
 // too, where the entry left behind keeps a session alive.
 func (c *checker) leavesPartner(evict *family.Site) bool {
 	around, _ := c.Around(evict)
-	isAccessor := evict.Op.Defines() && !slices.ContainsFunc(around, func(site *family.Site) bool { return site.Action == model.Update })
+	isAccessor := evict.Op.Defines() &&
+		!slices.ContainsFunc(around, func(site *family.Site) bool { return site.Action == model.Update })
 	if isAccessor || evict.Op.Level > 1 {
 		return false
 	}
@@ -23,7 +24,14 @@ func (c *checker) leavesPartner(evict *family.Site) bool {
 		for _, id := range entry.Partners {
 			leaves := func(site *family.Site) bool { return !c.touches(site, id) }
 			if partner := c.Family(id); partner != nil && leaves(evict) && borneOut(evict, leaves) && !c.judgedBelow(evict) {
-				c.report(report.Invalidation, evict, "key %q is evicted but not %s, which %s writes with it; evict both", evict.Key, describePartner(evict, partner), entry.Function)
+				c.report(
+					report.Invalidation,
+					evict,
+					"key %q is evicted but not %s, which %s writes with it; evict both",
+					evict.Key,
+					describePartner(evict, partner),
+					entry.Function,
+				)
 				return true
 			}
 		}
@@ -50,15 +58,23 @@ func (c *checker) keepsOldName(index *family.Site) bool {
 	}
 	around, _ := c.Around(index)
 	replaces := func(primary *family.Site) bool {
-		return primary.Action == model.Set && primary.Family != index.Family && isData(primary.Family) && primary.Evidence.Has(family.KeyedByID) &&
-			primary.Op.Payload().Is(name.Args[0]) && slices.ContainsFunc(around, func(get *family.Site) bool {
-			return get.Action == model.Get && get.Family == primary.Family && get.Op.Key.Is(primary.Op.Key)
-		})
+		return primary.Action == model.Set && primary.Family != index.Family && isData(primary.Family) &&
+			primary.Evidence.Has(family.KeyedByID) &&
+			primary.Op.Payload().Is(name.Args[0]) &&
+			slices.ContainsFunc(around, func(get *family.Site) bool {
+				return get.Action == model.Get && get.Family == primary.Family && get.Op.Key.Is(primary.Op.Key)
+			})
 	}
 	if index.Family.Has(model.Evict) || !slices.ContainsFunc(around, replaces) {
 		return false
 	}
-	c.report(report.Invalidation, index, "key %q is added for the record's current %s, but its former one is never evicted; evict that when it differs", index.Key, name.Text)
+	c.report(
+		report.Invalidation,
+		index,
+		"key %q is added for the record's current %s, but its former one is never evicted; evict that when it differs",
+		index.Key,
+		name.Text,
+	)
 	return true
 }
 
@@ -86,7 +102,8 @@ func (c *checker) touches(site *family.Site, id string) bool {
 
 // isWholesale reports whether an eviction is by pattern, or of keys that the store itself listed.
 func isWholesale(evict *family.Site) bool {
-	return strings.Contains(evict.Pattern, "*") || !model.WordedPattern(evict.Pattern) && !evict.Family.Has(model.Set) && !evict.Family.Has(model.Get)
+	return strings.Contains(evict.Pattern, "*") ||
+		!model.WordedPattern(evict.Pattern) && !evict.Family.Has(model.Set) && !evict.Family.Has(model.Get)
 }
 
 // A habit is a write of one subject that is followed by an eviction.
@@ -107,8 +124,14 @@ func (c *checker) siblingWrites() {
 					continue
 				}
 				reported[write.Op] = true
-				finding := c.report(report.Invalidation, write, "write to %s evicts nothing, though %s evicts key %q after its own; evict it here too",
-					write.Op.Subject, h.write.Func.Name, h.evict.Key)
+				finding := c.report(
+					report.Invalidation,
+					write,
+					"write to %s evicts nothing, though %s evicts key %q after its own; evict it here too",
+					write.Op.Subject,
+					h.write.Func.Name,
+					h.evict.Key,
+				)
 				finding.Family, finding.Key = h.evict.Family.ID, h.evict.Pattern
 			}
 		}
@@ -125,7 +148,9 @@ func (c *checker) habits() map[string][]habit {
 			}
 			f := site.Family
 			if last == nil || last.Op.Level > 1 || site.Op.Level > 1 || !isData(f) || !changes(last, f) || !c.caches(f, last.Op.Subject) || !renews(site, site) || site.Op.Pos == last.Op.Pos || !f.Has(model.Get) ||
-				f.Evidence.Has(family.Checked|family.VersionInKey|family.Windowed) || !concerns(last, site.Op.Key) || site.Op.When.Excludes(last.Op.When) {
+				f.Evidence.Has(family.Checked|family.VersionInKey|family.Windowed) ||
+				!concerns(last, site.Op.Key) ||
+				site.Op.When.Excludes(last.Op.When) {
 				continue
 			}
 			if !slices.ContainsFunc(habits[last.Op.Subject], func(h habit) bool {
@@ -140,7 +165,9 @@ func (c *checker) habits() map[string][]habit {
 
 func (c *checker) breaks(write *family.Site, h habit) bool {
 	// Only in the sibling's own layer: below it the cache is out of reach, and above it already dealt with.
-	if !changes(write, h.evict.Family) || write.Func.Name == h.write.Func.Name || receiver(write.Function) != receiver(h.write.Function) || write.Op.Level != h.write.Op.Level {
+	if !changes(write, h.evict.Family) || write.Func.Name == h.write.Func.Name ||
+		receiver(write.Function) != receiver(h.write.Function) ||
+		write.Op.Level != h.write.Op.Level {
 		return false
 	}
 	// It may keep another family of the same subject in step, and have no effect on this one.

@@ -26,11 +26,28 @@ func (c *checker) versionCheck(f *family.Family) {
 		}
 		set := c.Partner(get)
 		if version := c.versionOf(get, set); version != "" {
-			c.report(report.VersionCheck, get, "hit on key %q is used without checking %s; compare it with the source's, or put it in the key", get.Key, version)
+			c.report(
+				report.VersionCheck,
+				get,
+				"hit on key %q is used without checking %s; compare it with the source's, or put it in the key",
+				get.Key,
+				version,
+			)
 		} else if field := c.visibilityOnMiss(get, set); field != "" {
-			c.report(report.VersionCheck, get, "hit on key %q skips the check of %s that a miss makes; check it, or a version, on a hit too", get.Key, field)
+			c.report(
+				report.VersionCheck,
+				get,
+				"hit on key %q skips the check of %s that a miss makes; check it, or a version, on a hit too",
+				get.Key,
+				field,
+			)
 		} else if c.strict {
-			c.report(report.VersionCheck, get, "hit on key %q is never checked against its source; check a version, or state the window with //cachevet:stale", get.Key)
+			c.report(
+				report.VersionCheck,
+				get,
+				"hit on key %q is never checked against its source; check a version, or state the window with //cachevet:stale",
+				get.Key,
+			)
 		}
 	}
 }
@@ -41,7 +58,8 @@ func isRead(get *model.Op) bool {
 }
 
 func mayBeStale(get *family.Site) bool {
-	return get.Evidence.Has(family.Unchecked) && !get.Evidence.Has(family.VersionInKey) && model.ShapeOf(get.Op.Key).Unresolved() == ""
+	return get.Evidence.Has(family.Unchecked) && !get.Evidence.Has(family.VersionInKey) &&
+		model.ShapeOf(get.Op.Key).Unresolved() == ""
 }
 
 // versionOf names the version that a hit could be checked by, or is empty. set may be nil.
@@ -49,7 +67,10 @@ func (c *checker) versionOf(get, set *family.Site) string {
 	types := slices.Clone(get.Op.ReadAs)
 	if set != nil {
 		payload := set.Op.Payload()
-		if entry := payload.Entry(payload.Type.Version); entry != nil && (entry.Args[0].IsConstant() || entry.Args[0].Root().Kind == model.Global) {
+		if entry := payload.Entry(
+			payload.Type.Version,
+		); entry != nil &&
+			(entry.Args[0].IsConstant() || entry.Args[0].Root().Kind == model.Global) {
 			return "" // the version of the entry's format
 		}
 		types = append(types, payload.Type)
@@ -79,7 +100,11 @@ func sourceRecords(v *model.Value, get *model.Op) []*model.Type {
 	v.Walk(func(part *model.Value) bool {
 		root := part.Root()
 		switch {
-		case root.Kind == model.Hit && root.Site == get.Site, root.Marked(model.Receiver), part.Kind == model.Compare, part.Kind == model.Influence, slices.ContainsFunc(inKey, part.Is):
+		case root.Kind == model.Hit && root.Site == get.Site,
+			root.Marked(model.Receiver),
+			part.Kind == model.Compare,
+			part.Kind == model.Influence,
+			slices.ContainsFunc(inKey, part.Is):
 			return false
 		case part.Kind == model.Field && part.Owner != nil && !part.Owner.Has(model.Request):
 			types = append(types, part.Owner)
@@ -103,7 +128,10 @@ func sourceRecords(v *model.Value, get *model.Op) []*model.Type {
 // describesSame reports whether a version was asked for by a part of the key.
 func describesSame(fetched, key *model.Value) bool {
 	inKey := model.Inputs(key)
-	return slices.ContainsFunc(model.Inputs(fetched), func(input *model.Value) bool { return slices.ContainsFunc(inKey, input.Contains) })
+	return slices.ContainsFunc(
+		model.Inputs(fetched),
+		func(input *model.Value) bool { return slices.ContainsFunc(inKey, input.Contains) },
+	)
 }
 
 // visibilityOnMiss names the field by which the miss path alone refuses a record, or is empty.
@@ -117,7 +145,10 @@ func (c *checker) visibilityOnMiss(get, set *family.Site) string {
 	}
 	around, _ := c.Around(get)
 	if !slices.ContainsFunc(around, func(use *family.Site) bool {
-		return use.Action == model.Use && use.Op.Value.Mentions(get.Op.Site) && !use.Op.When.Entails(func(atom *model.Value, _ bool) bool { return atom.Holds(model.Visibility) || atom.Kind == model.Source })
+		return use.Action == model.Use && use.Op.Value.Mentions(get.Op.Site) &&
+			!use.Op.When.Entails(
+				func(atom *model.Value, _ bool) bool { return atom.Holds(model.Visibility) || atom.Kind == model.Source },
+			)
 	}) {
 		return ""
 	}

@@ -13,7 +13,8 @@ import (
 // its names and signature are those of one. Otherwise it returns nil. summary is the callee's, or nil.
 func (f *frame) callByShape(in *invocation, summary *model.Summary) *model.Value {
 	verb := catalog.StoreVerb(in.words)
-	if verb.Action == 0 || catalog.IsMirror(in.Package) || catalog.IsStandard(in.Package) && summary == nil && in.object.Pkg() != f.Package && !f.isNamedCache(in) {
+	if verb.Action == 0 || catalog.IsMirror(in.Package) ||
+		catalog.IsStandard(in.Package) && summary == nil && in.object.Pkg() != f.Package && !f.isNamedCache(in) {
 		return nil
 	}
 	a := access{Op: model.Op{Action: verb.Action, Flags: verb.Flags}}
@@ -21,7 +22,9 @@ func (f *frame) callByShape(in *invocation, summary *model.Summary) *model.Value
 		return nil
 	}
 	// A body in view that touches no store is believed, unless it is a general-purpose store's own method.
-	if hasBody := summary != nil && !isAbstract(in.object); hasBody && (len(verb.Noun) > 0 || !in.isMethod || a.Has(model.Unnamed) && !isConcurrentMap(in) || !in.args[0].Type.Has(model.Wrapper)) {
+	if hasBody := summary != nil &&
+		!isAbstract(in.object); hasBody &&
+		(len(verb.Noun) > 0 || !in.isMethod || a.Has(model.Unnamed) && !isConcurrentMap(in) || !in.args[0].Type.Has(model.Wrapper)) {
 		return nil
 	}
 	if verb.Action == model.Evict && len(verb.Noun) > 0 && !a.Has(model.Unnamed) && !f.getsAndSets(in.object, verb.Noun) {
@@ -60,7 +63,8 @@ func (f *frame) getsAndSets(method *types.Func, noun []string) bool {
 }
 
 func (f *frame) isNamedCache(in *invocation) bool {
-	return in.isMethod && in.args[0].Type.Has(model.NamesCache) || !in.isMethod && catalog.CacheWords.In(f.words.Words(in.object.Pkg().Name()))
+	return in.isMethod && in.args[0].Type.Has(model.NamesCache) ||
+		!in.isMethod && catalog.CacheWords.In(f.words.Words(in.object.Pkg().Name()))
 }
 
 // describeStore fills in the store that a call is on, and reports whether there may be one.
@@ -112,11 +116,16 @@ func (f *frame) sortArguments(in *invocation, a *access, verb catalog.Verb) bool
 	for i, arg := range in.operands() {
 		param := in.params.At(i)
 		t := f.typeOf(param.Type())
-		isOptions := t.Elem == model.Func || len(data) > 0 && catalog.OptionWords.In(f.words.Words(param.Name()+" "+model.ShortName(t.Name)))
+		isOptions := t.Elem == model.Func ||
+			len(data) > 0 && catalog.OptionWords.In(f.words.Words(param.Name()+" "+model.ShortName(t.Name)))
 		switch {
 		case i == loaderIndex(in.params) && a.Action == model.Get:
 			a.loader = arg
-		case t.Class == model.ContextClass, t.Class == model.Duration, t.Class == model.Func, isOptions, f.words.Marks(param.Name())&model.Incidental != 0:
+		case t.Class == model.ContextClass,
+			t.Class == model.Duration,
+			t.Class == model.Func,
+			isOptions,
+			f.words.Marks(param.Name())&model.Incidental != 0:
 		default:
 			data = append(data, arg)
 		}
@@ -124,13 +133,19 @@ func (f *frame) sortArguments(in *invocation, a *access, verb catalog.Verb) bool
 	if a.Action == model.Flush || len(data) == 0 {
 		return a.Action == model.Flush && len(data) == 0 && len(verb.Noun) == 0
 	}
-	answers := slices.ContainsFunc(in.results, func(t *model.Type) bool { return t.Class != model.ErrorClass && t.Class != model.Bool })
+	answers := slices.ContainsFunc(
+		in.results,
+		func(t *model.Type) bool { return t.Class != model.ErrorClass && t.Class != model.Bool },
+	)
 	last := len(data) - 1
 	switch {
 	case a.Action == model.Set && last == 0:
 		return false
 	case a.Action == model.Set && len(verb.Noun) == 0:
-		at := max(1, slices.IndexFunc(data, func(v *model.Value) bool { return v.Type.Class != model.Text && v.Type.Class != model.Number }))
+		at := max(
+			1,
+			slices.IndexFunc(data, func(v *model.Value) bool { return v.Type.Class != model.Text && v.Type.Class != model.Number }),
+		)
 		a.Value, data = f.snapshot(data[at]), data[:at]
 	case a.Action == model.Set:
 		a.Value, data = f.snapshot(data[last]), data[:last]
@@ -150,7 +165,8 @@ func (f *frame) sortArguments(in *invocation, a *access, verb catalog.Verb) bool
 	if len(data) > 1 || len(verb.Noun) > 0 {
 		a.Key = model.Make(model.List, &model.Type{Name: strings.Join(verb.Noun, "")}, f.snapshots(data)...)
 	}
-	if value := a.Value; value != nil && value.Kind == model.Encoded || a.Action == model.Get && answers && in.results[0].Class == model.Text {
+	if value := a.Value; value != nil && value.Kind == model.Encoded ||
+		a.Action == model.Get && answers && in.results[0].Class == model.Text {
 		a.Flags |= model.Serialises
 	}
 	return true
