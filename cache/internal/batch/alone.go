@@ -7,8 +7,8 @@ import (
 )
 
 // Alone calls run for one key on the caller's goroutine, which spares a lone
-// caller two goroutine switches. If others are waiting or no lane is free, it
-// reports false and the caller should Join. run must not keep its arguments.
+// caller two goroutine switches. If the caller is not alone, it reports false
+// and the caller should Join. run must not keep its arguments.
 //
 // Nobody shares the call, so it ends with ctx. Like a batch, it has the queue's
 // timeout and sees none of the values in ctx.
@@ -21,6 +21,12 @@ func (q *Queue[K, T]) Alone(ctx context.Context, key K, run func(context.Context
 		return false, nil
 	}
 	if l.spare == nil || !l.spare.begin(ctx) {
+		// The last call consulted its context, as one that does I/O will. Calls
+		// like that are dear enough to be worth sharing.
+		if l.spare != nil && q.crowded.Load() {
+			q.release(l)
+			return false, nil
+		}
 		l.spare = &loneCall[K]{life: q.life, timeout: q.config.Timeout, caller: ctx}
 	}
 	call := l.spare

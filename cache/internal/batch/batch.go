@@ -40,6 +40,9 @@ type Queue[K comparable, T any] struct {
 	mu      sync.Mutex
 	unsent  []*Batch[K, T]
 	backlog atomic.Bool // len(unsent) > 0, readable without mu
+	// crowded is set while batches have several keys. A call for one key would
+	// then take a lane from callers who are about to come.
+	crowded atomic.Bool
 }
 
 // A Batch is one call and its answers.
@@ -111,9 +114,6 @@ func (q *Queue[K, T]) dispatch() {
 			defer q.release(l)
 			for b := q.next(); b != nil; b = q.next() {
 				q.send(l, b)
-				// The callers just woken often ask again at once. Letting them
-				// run first makes the next batch larger, and costs no timer.
-				runtime.Gosched()
 			}
 		})
 	}
@@ -131,12 +131,18 @@ func (q *Queue[K, T]) release(l *lane[K]) {
 }
 
 func (q *Queue[K, T]) next() *Batch[K, T] {
+	if q.crowded.Load() {
+		// Callers who were just woken often ask again at once. Letting them run
+		// first makes the batch larger, and costs no timer.
+		runtime.Gosched()
+	}
 	q.mu.Lock()
 	defer q.mu.Unlock()
 	if len(q.unsent) == 0 {
 		return nil
 	}
 	b := q.unsent[0]
+	q.crowded.Store(len(b.keys) > 1)
 	q.setUnsent(slices.Delete(q.unsent, 0, 1))
 	return b
 }
