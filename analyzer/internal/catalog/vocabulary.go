@@ -62,7 +62,7 @@ func (v *Vocabulary) meaning(words []string) model.Marks {
 		holds bool
 	}{
 		{model.Scope, v.Scope(words) != ""},
-		{model.Version, versionWords.In(words) && !softwareWords.In(words) || slices.Equal(words, []string{"rev"}) || slices.Equal(words, []string{"ver"})},
+		{model.Version, versionWords.In(words) && !softwareWords.In(words) || shortVersionWords[strings.Join(words, "")]},
 		{model.Modified, modTimeWords.In(words) || updatedWords.In(words) && words[len(words)-1] != "by"},
 		{model.Checksum, checksumWords.Ends(words) && !credentialWords.Ends(words)},
 		{model.Visibility, visibilityWords.Ends(words) || visibilityWords.Starts(words) && words[len(words)-1] == "at"},

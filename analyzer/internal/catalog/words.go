@@ -112,8 +112,9 @@ var (
 
 // Words that tell what a field or variable holds.
 var (
-	versionWords    = words("version revision generation etag")
-	versionPrefixes = words("source src resource row record entity data doc document content lock object observed current cached")
+	versionWords      = words("version revision generation etag")
+	shortVersionWords = words("rev ver")
+	versionPrefixes   = words("source src resource row record entity data doc document content lock object observed current cached")
 	// softwareWords make a Version that of a program or a format.
 	softwareWords = words(`api app build schema format protocol client server plugin package module release binary
 		sdk agent chart header manifest config tool dependency`)
@@ -132,7 +133,8 @@ var (
 	contentWords    = words("content contents body data bytes text raw src source blob payload")
 	keyWords        = words("key keys k prefix")
 	incidentalWords = words(`ttl timeout deadline expiration expiry expire expires expiresat now maxage trace traceid span
-		requestid debug verbose retry retries logger log refresh force nocache skipcache usecache bypass consistency cost insecure tls proxy attempts concurrency parallelism workers`)
+		requestid debug verbose retry retries logger log refresh force nocache skipcache usecache bypass consistency
+		cost insecure tls proxy attempts concurrency parallelism workers`)
 	// ConcealingWords name functions whose result does not give their argument away.
 	ConcealingWords = words("hash digest sum encrypt seal mask redact sanitize sanitise scrub fingerprint sign bcrypt hmac")
 	// CopyWords name methods whose result is not shared with their receiver.
@@ -169,9 +171,7 @@ var (
 
 // Verbs, by the first word of a method's name.
 var (
-	ReadVerbs = words("get load fetch find read lookup peek query scan select decode unmarshal bind parse first take last count list")
-	// QueryWords name reads whose arguments are conditions, never destinations.
-	QueryWords    = words("query")
+	ReadVerbs     = words("get load fetch find read lookup peek query scan select decode unmarshal bind parse first take last count list")
 	CreateVerbs   = words("create insert add")
 	UpdateVerbs   = words("update updates save upsert delete remove patch modify rename replace edit put")
 	AnnounceVerbs = words("publish notify enqueue emit broadcast dispatch invalidate evict schedule")

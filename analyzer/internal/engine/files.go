@@ -29,7 +29,8 @@ func sortFiles(pass *analysis.Pass) fileSet {
 		return catalog.StandInWords.Starts(words) || catalog.StandInWords.Ends(words)
 	}
 	var files fileSet
-	for _, file := range slices.SortedStableFunc(slices.Values(pass.Files), func(a, b *ast.File) int { return cmp.Compare(name(a), name(b)) }) {
+	byName := func(a, b *ast.File) int { return cmp.Compare(name(a), name(b)) }
+	for _, file := range slices.SortedStableFunc(slices.Values(pass.Files), byName) {
 		if strings.HasSuffix(name(file), "_test.go") {
 			continue
 		}

@@ -15,6 +15,9 @@ func (f *Family) classify(storeIsCache bool) string {
 	all := func(test func(*Entry) bool) bool {
 		return !slices.ContainsFunc(f.Entries, func(e *Entry) bool { return !test(e) })
 	}
+	everySet := func(test func(*Entry) bool) bool {
+		return f.Has(model.Set) && all(func(e *Entry) bool { return e.Action != model.Set || test(e) })
+	}
 	switch {
 	case e.Has(Disowned):
 		return "declared so"
@@ -36,9 +39,9 @@ func (f *Family) classify(storeIsCache bool) string {
 		return "a registry of shared objects"
 	case e.Has(Fills | Negative):
 		return ""
-	case f.Has(model.Set) && all(func(e *Entry) bool { return e.Action != model.Set || e.Loader == model.Channel }):
+	case everySet(func(e *Entry) bool { return e.Loader == model.Channel }):
 		return "a mirror: a watch feeds it, and no reader does"
-	case f.Has(model.Set) && !e.Has(Sourced|HoldsRecord) && all(func(e *Entry) bool { return e.Action != model.Set || e.Flags&model.IfAbsent != 0 }):
+	case !e.Has(Sourced|HoldsRecord) && everySet(func(e *Entry) bool { return e.Flags&model.IfAbsent != 0 }):
 		return "a lock"
 	case e.Has(RandomKey), e.Has(RandomValue) && !e.Has(Sourced):
 		return "login state or a one-time code: it is random"

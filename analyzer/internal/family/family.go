@@ -237,7 +237,8 @@ func notePartners(sites []*Site) {
 	}
 	for _, a := range sets {
 		for _, b := range sets {
-			if a.ID() != b.ID() && (a.SharesStore(&b.Entry) || a.Op.Key.Is(b.Op.Key)) && a.Op.Pos != b.Op.Pos && !a.Op.When.Excludes(b.Op.When) &&
+			if a.ID() != b.ID() && (a.SharesStore(&b.Entry) || a.Op.Key.Is(b.Op.Key)) &&
+				a.Op.Pos != b.Op.Pos && !a.Op.When.Excludes(b.Op.When) &&
 				!a.Op.Payload().IsConstant() &&
 				a.Op.Payload().Is(b.Op.Payload()) {
 				a.Partners = append(a.Partners, b.ID())

@@ -23,30 +23,17 @@ func (p *Package) describeSet(site *Site) {
 	fromHit := op.Modifies()
 	e.note(Sourced, len(origins) > 0 && !fromHit)
 	e.note(FromHit, fromHit)
-	e.note(Introspects, !fromHit && slices.ContainsFunc(payload.Origins(op.Site), func(origin *model.Value) bool {
-		return origin.Kind == model.Source && slices.ContainsFunc(model.Inputs(op.Key), func(part *model.Value) bool {
-			return part.Marked(model.Credential) && slices.ContainsFunc(origin.Args, part.Is)
-		})
-	}))
+	e.note(Introspects, !fromHit && introspects(op))
 	e.note(HoldsData, !isMark)
 	e.note(HoldsRecord, payload.Type.Class == model.Struct || payload.Type.Class == model.Slice || payload.Type.Class == model.Map)
-	e.note(
-		HoldsLive,
-		payload.Type.Has(model.Live) || payload.Type.Has(model.Handle) && (payload.Type.Class == model.Interface || payload.Type.Has(model.Locked)) ||
-			payload.Type.Class == model.Func,
-	)
+	e.note(HoldsLive, isLive(payload.Type))
 	e.note(RandomValue, isRandom(payload))
 	get := p.Partner(site)
 	if !op.Has(model.Filled) || get == nil {
 		return
 	}
 	if isMark {
-		e.note(Negative, !op.Has(model.Unnamed) && slices.ContainsFunc(op.When, func(cond *model.Value) bool {
-
-			return cond.Holds(model.HasSource) && !succeeded(cond) && !slices.Contains(get.Op.When, cond) &&
-				!slices.ContainsFunc(cond.Origins(op.Site), isLibraryCall)
-
-		}))
+		e.note(Negative, !op.Has(model.Unnamed) && followsAbsence(op, get.Op))
 		return
 	}
 	served := get.Evidence.Has(Served)
@@ -84,9 +71,30 @@ func (p *Package) isMutated(get *Site) bool {
 	)
 }
 
-// succeeded reports whether a condition says only that a call did not fail, which is no sign of absence.
-func succeeded(cond *model.Value) bool {
-	return cond.Kind == model.Compare && cond.Args[0].Type.Class == model.ErrorClass && cond.Args[1].Kind == model.Nil
+// followsAbsence reports whether a mark is set because of what the source said after the lookup. That a
+// call did not fail is no such thing.
+func followsAbsence(set, get *model.Op) bool {
+	return slices.ContainsFunc(set.When, func(cond *model.Value) bool {
+		succeeded := cond.Kind == model.Compare && cond.Args[0].Type.Class == model.ErrorClass && cond.Args[1].Kind == model.Nil
+		return cond.Holds(model.HasSource) && !succeeded && !slices.Contains(get.When, cond) &&
+			!slices.ContainsFunc(cond.Origins(set.Site), isLibraryCall)
+	})
+}
+
+func introspects(set *model.Op) bool {
+	for _, part := range model.Inputs(set.Key) {
+		isAbout := func(origin *model.Value) bool {
+			return origin.Kind == model.Source && slices.ContainsFunc(origin.Args, part.Is)
+		}
+		if part.Marked(model.Credential) && slices.ContainsFunc(set.Payload().Origins(set.Site), isAbout) {
+			return true
+		}
+	}
+	return false
+}
+
+func isLive(t *model.Type) bool {
+	return t.Has(model.Live) || t.Class == model.Func || t.Has(model.Handle) && (t.Class == model.Interface || t.Has(model.Locked))
 }
 
 func isLibraryCall(call *model.Value) bool {

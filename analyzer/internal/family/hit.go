@@ -89,7 +89,8 @@ func asksSource(atom *model.Value, site uint64) bool {
 		}
 		return slices.ContainsFunc(v.Args, func(arg *model.Value) bool {
 			return arg.Mentions(site) &&
-				(v.Kind != model.Source || arg.Holds(model.Freshness) || atom == v && v.Type.Class == model.Bool && arg.Bare().Kind == model.Hit)
+				(v.Kind != model.Source || arg.Holds(model.Freshness) ||
+					atom == v && v.Type.Class == model.Bool && arg.Bare().Kind == model.Hit)
 		})
 	}) != nil
 }

@@ -110,10 +110,12 @@ func (d *describer) traits(named *types.Named) model.Traits {
 	name := qualifiedName(named)
 	web := name == "http.Request" || slices.Contains([]string{"gin.Context", "echo.Context", "fiber.Ctx"}, name)
 	wrapper := d.hasStoreMethods(named) || catalog.IsLibrary(path) && named.NumMethods() > 0
+	namesCache := catalog.CacheWords.In(words) && !catalog.RequestWords.Ends(words) ||
+		wrapper && catalog.CacheWords.In(d.words.Words(object.Pkg().Name()))
 	var traits model.Traits
 	for trait, holds := range map[model.Traits]bool{
 		model.Wrapper:         wrapper && !web && name != "http.Header" && name != "url.Values",
-		model.NamesCache:      !catalog.IsMirror(path) && (catalog.CacheWords.In(words) && !catalog.RequestWords.Ends(words) || wrapper && catalog.CacheWords.In(d.words.Words(object.Pkg().Name()))),
+		model.NamesCache:      namesCache && !catalog.IsMirror(path),
 		model.Handle:          catalog.HandleWords.Ends(words) || catalog.IsDatabase(path) || catalog.IsLibrary(path),
 		model.Live:            catalog.LiveWords.Ends(words),
 		model.Request:         catalog.RequestWords.Ends(words) || catalog.ReadVerbs.Starts(words) || web || name == "url.URL",
@@ -169,9 +171,11 @@ func (d *describer) describeFields(described *model.Type, t types.Type, depth in
 			described.Traits |= model.Locked
 		case field.Embedded() && structOf(field.Type()) != nil && depth < maxEmbeddingDepth:
 			d.describeFields(described, field.Type(), depth+1)
-		case described.Version == "" && (field.Exported() || field.Pkg() == d.pkg) && d.words.IsRecordVersion(ownerName(t), field.Name(), fields.Tag(i), classOf(deref(field.Type()))):
+		case described.Version == "" && (field.Exported() || field.Pkg() == d.pkg) &&
+			d.words.IsRecordVersion(ownerName(t), field.Name(), fields.Tag(i), classOf(deref(field.Type()))):
 			described.Version = field.Name()
-		case classOf(field.Type()) == model.Any && fields.NumFields() <= model.MaxEnvelopeFields && d.words.Marks(field.Name())&model.KeyLike == 0:
+		case classOf(field.Type()) == model.Any && fields.NumFields() <= model.MaxEnvelopeFields &&
+			d.words.Marks(field.Name())&model.KeyLike == 0:
 			described.Traits |= model.Envelope
 		case d.words.IsModTime(field.Name()):
 			described.ModTime = field.Name()

@@ -75,11 +75,16 @@ func (f *frame) isGetter(in *invocation) bool {
 	}
 	receiver := in.args[0]
 	return !catalog.CopyWords.Starts(in.words) && !receiver.Type.Has(model.Handle) && !in.discarded &&
-		(isAbstract(in.object) && !receiver.Root().Marked(model.Receiver) || strings.HasPrefix(in.Name, "Get") || receiver.Type.Has(model.HTTPRequest))
+		(isAbstract(in.object) && !receiver.Root().Marked(model.Receiver) || strings.HasPrefix(in.Name, "Get") ||
+			receiver.Type.Has(model.HTTPRequest))
 }
 
 func isWriter(v *model.Value) bool {
 	return v.Type.Class == model.Interface && v.Root().Kind == model.Param
+}
+
+func servesIO(v *model.Value) bool {
+	return v.Type.Class == model.ContextClass || v.Type.Has(model.Live)
 }
 
 // reachesOut guesses whether a call does I/O or reads state that can change.
@@ -87,7 +92,7 @@ func (f *frame) reachesOut(in *invocation) bool {
 	switch {
 	case in.object == nil, isAbstract(in.object), catalog.DoesIO(in.Package):
 		return true
-	case slices.ContainsFunc(in.args, func(arg *model.Value) bool { return arg.Type.Class == model.ContextClass || arg.Type.Has(model.Live) }):
+	case slices.ContainsFunc(in.args, servesIO):
 		return true
 	case in.object.Pkg() == f.Package:
 		return len(in.results) > 0 && in.results[len(in.results)-1].Class == model.ErrorClass && in.isMethod

@@ -108,11 +108,8 @@ func (f *frame) freezeCell(c *cell, keepPointers bool, depth int) *model.Value {
 		if f.descents++; f.descents > maxDescents {
 			break
 		}
-		if changed := f.freezeCell(
-			child,
-			keepPointers,
-			depth,
-		); !changed.Is(child.pointer) &&
+		changed := f.freezeCell(child, keepPointers, depth)
+		if !changed.Is(child.pointer) &&
 			content.Entry(child.pointer.Text) == nil {
 			content = model.Replace(content, child.pointer, changed)
 		}

@@ -137,10 +137,8 @@ func (f *frame) store(pointer, content *model.Value) {
 	case model.If:
 		f.update(pointer, func(*model.Value) *model.Value { return content })
 	case model.Record: // a struct that wraps the buffer or hash
-		if i := slices.IndexFunc(
-			pointer.Args[1:],
-			func(entry *model.Value) bool { return entry.Args[0].Kind == model.Object },
-		); i >= 0 {
+		isBuffer := func(entry *model.Value) bool { return entry.Args[0].Kind == model.Object }
+		if i := slices.IndexFunc(pointer.Args[1:], isBuffer); i >= 0 {
 			f.write(pointer.Args[1+i].Args[0], model.Blur(content))
 		}
 	case model.Void, model.Nil, model.Const, model.Global:

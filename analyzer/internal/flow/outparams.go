@@ -80,12 +80,21 @@ func (f *frame) fillWith(target *model.Value, call model.Value) {
 	f.store(target, model.Select(model.New(call), target))
 }
 
+// readsIntoArguments tells Scan(&v) from a call that returns what it read, whose arguments are conditions.
+func (in *invocation) readsIntoArguments() bool {
+	if !catalog.ReadVerbs.In(in.words) {
+		return false
+	}
+	if len(in.results) == 0 {
+		return true
+	}
+	first := in.results[0]
+	return first.Class == model.ErrorClass || first.Class == model.Bool || first.Has(model.Handle) && !slices.Contains(in.words, "query")
+}
+
 // outParameters returns the destinations within one argument of a call.
 func (f *frame) outParameters(in *invocation, arg *model.Value) []*model.Value {
-	reads := catalog.ReadVerbs.In(in.words)
-	// A call that returns what it read takes its other arguments as conditions.
-	fillsArguments := reads &&
-		(len(in.results) == 0 || in.results[0].Class == model.ErrorClass || in.results[0].Class == model.Bool || in.results[0].Has(model.Handle) && !catalog.QueryWords.In(in.words))
+	fillsArguments := in.readsIntoArguments()
 	var candidates []*model.Value
 	var isDestination func(*model.Value) bool
 	switch {

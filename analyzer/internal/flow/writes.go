@@ -10,7 +10,7 @@ import (
 
 // noteWrite records a call that changes the source, begins a transaction or commits one.
 func (f *frame) noteWrite(in *invocation, reachesOut bool) {
-	if !reachesOut {
+	if !reachesOut || strings.HasPrefix(in.Name, "Prepare") { // a prepared statement writes when it is run
 		return
 	}
 	op := model.Op{Name: in.display}
@@ -18,35 +18,46 @@ func (f *frame) noteWrite(in *invocation, reachesOut bool) {
 		f.emit(op)
 		return
 	}
-	texts := in.operands()
-	if strings.HasPrefix(in.Name, "Prepare") {
-		return // the statement writes when it is run
-	}
-	if in.isMethod && in.args[0].Kind == model.Source && strings.Contains(in.args[0].Text, ".Prepare") && in.Name != "Close" {
-		texts = in.args[0].Args
-	}
-	for _, arg := range texts {
-		if arg.Kind == model.Concat {
-			arg = arg.Args[0]
-		}
-		if arg.Kind == model.Const && len(arg.Text) > len("update x") && op.Action == 0 {
-			op.Action, op.Subject = catalog.Statement(arg.Text)
-		}
-	}
-	if op.Action == 0 {
-		failsOrIsDatabase := catalog.IsDatabase(in.Package) ||
-			slices.ContainsFunc(in.results, func(t *model.Type) bool { return t.Class == model.ErrorClass }) ||
-			in.isMethod && in.args[0].Type.Has(model.Handle)
-		if op.Action = catalog.WriteVerb(
-			in.words,
-		); op.Action == 0 || !failsOrIsDatabase || catalog.DoesIO(in.Package) && !catalog.IsDatabase(in.Package) ||
-			catalog.CacheWords.In(f.words.Words(in.display)) {
+	if op.Action, op.Subject = statementOf(in); op.Action == 0 {
+		if op.Action = catalog.WriteVerb(in.words); op.Action == 0 || !f.mayWriteSource(in) {
 			return
 		}
 		op.Subject = f.writtenEntity(in)
 	}
 	op.Value = model.Make(model.List, nil, model.Inputs(f.snapshots(in.args)...)...)
 	f.emit(op)
+}
+
+// statementOf returns what the SQL that a call runs does, and to which table.
+func statementOf(in *invocation) (model.Action, string) {
+	texts := in.operands()
+	if in.isMethod && in.args[0].Kind == model.Source && strings.Contains(in.args[0].Text, ".Prepare") && in.Name != "Close" {
+		texts = in.args[0].Args
+	}
+	for _, text := range texts {
+		if text.Kind == model.Concat {
+			text = text.Args[0]
+		}
+		if text.Kind != model.Const || len(text.Text) <= len("update x") {
+			continue
+		}
+		if action, table := catalog.Statement(text.Text); action != 0 {
+			return action, table
+		}
+	}
+	return 0, ""
+}
+
+// mayWriteSource reports whether a call that is named like a write can be one to a source.
+func (f *frame) mayWriteSource(in *invocation) bool {
+	switch {
+	case catalog.IsDatabase(in.Package):
+		return true
+	case catalog.DoesIO(in.Package), catalog.CacheWords.In(f.words.Words(in.display)):
+		return false
+	}
+	return in.isMethod && in.args[0].Type.Has(model.Handle) ||
+		slices.ContainsFunc(in.results, func(t *model.Type) bool { return t.Class == model.ErrorClass })
 }
 
 // writtenEntity names what a write without a statement changes: its model's type, its noun or its receiver.

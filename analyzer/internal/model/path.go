@@ -185,10 +185,8 @@ func (v *Value) String() string {
 	case Record:
 		return ShortName(v.Type.Name)
 	case Influence:
-		if i := slices.IndexFunc(
-			v.Args,
-			func(input *Value) bool { return input.Root().Kind == Param && !input.Root().Marked(Receiver) },
-		); i >= 0 {
+		isArgument := func(input *Value) bool { return input.Root().Kind == Param && !input.Root().Marked(Receiver) }
+		if i := slices.IndexFunc(v.Args, isArgument); i >= 0 {
 			return v.Args[i].String()
 		}
 	}

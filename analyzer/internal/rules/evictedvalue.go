@@ -61,10 +61,11 @@ func holes(key *model.Value) []*model.Value {
 func (c *checker) mismatch(evict *family.Site, evicted, stored *model.Value, at *family.Site) string {
 	const remedy = "; build both with one function"
 	evictedKey, storedKey := evict.Op.Key.Type, at.Op.Key.Type
+	isNumeric := evictedKey.Class == model.Number || storedKey.Class == model.Number
 	switch {
 	case evicted.Marked(model.NewName):
 		return fmt.Sprintf("%s is the record's new name; evict the one that it had before", evicted)
-	case evictedKey.Concrete() && storedKey.Concrete() && evictedKey.Name != storedKey.Name && (evictedKey.Class == model.Number || storedKey.Class == model.Number):
+	case isNumeric && evictedKey.Concrete() && storedKey.Concrete() && evictedKey.Name != storedKey.Name:
 		return fmt.Sprintf("it is of type %s, and the key in %s of type %s"+remedy, evictedKey.Name, at.Func.Name, storedKey.Name)
 	case stored.Marked(model.Folded) && !evicted.Marked(model.Folded) && evicted.Kind == model.Param && evict.Func.Exported:
 		return fmt.Sprintf("%s changes the letter case of %s, and this does not"+remedy, at.Func.Name, stored)

@@ -71,10 +71,8 @@ func (c *checker) intendedBy(evict *family.Entry) *family.Entry {
 
 func (c *checker) findIntended(evict *family.Entry) *family.Entry {
 	stored := func(f *family.Family) *family.Entry {
-		if i := slices.IndexFunc(
-			f.Entries,
-			func(e *family.Entry) bool { return e.Action != model.Evict && e.SharesStore(evict) },
-		); i >= 0 {
+		isStored := func(e *family.Entry) bool { return e.Action != model.Evict && e.SharesStore(evict) }
+		if i := slices.IndexFunc(f.Entries, isStored); i >= 0 {
 			return f.Entries[i]
 		}
 		return nil
@@ -199,15 +197,9 @@ func (c *checker) evictsByAnotherField(evict *family.Site) bool {
 	if stored == nil {
 		return false
 	}
-	c.report(
-		report.Invalidation,
-		evict,
+	c.report(report.Invalidation, evict,
 		"eviction of key %q is fed from %s, but %s stores it from %s; build both with one function",
-		evict.Key,
-		strings.Join(fields, " and "),
-		stored.Func.Name,
-		strings.Join(feedingFields(stored.Op.Key), " and "),
-	)
+		evict.Key, strings.Join(fields, " and "), stored.Func.Name, strings.Join(feedingFields(stored.Op.Key), " and "))
 	return true
 }
 

@@ -84,9 +84,7 @@ func (f fill) missingOnOneBranch() []*model.Value {
 		cond := part.Value.Args[0]
 		for _, truth := range []bool{true, false} {
 			tested := paths(cond)
-			if isEmpty := (model.Guard{model.Choose(cond, model.Boolean(truth), model.Boolean(!truth))}).Entails(
-				leavesOneValue,
-			); isEmpty {
+			if model.Entails(cond, truth, leavesOneValue) {
 				for i := range tested {
 					tested[i] = outlined(tested[i])
 				}

@@ -22,7 +22,9 @@ func (f fill) varies(input *model.Value) bool {
 		return true
 	case root.Kind == model.Counter: // of a loop around the lookup, not within the load
 		return root.Text != "rangeindex" && root.Text != "" && f.isInLoopOf(root)
-	case root.Kind != model.Param || root.Is(store) && (!root.Type.Has(model.Request) && root.Type.Elem != model.Func || root.Marked(model.Receiver)):
+	case root.Kind != model.Param:
+		return false
+	case root.Is(store) && !isOptions(root): // the store lives and dies with it
 		return false
 	case root.Marked(model.Receiver | model.Captured):
 		return store.Kind == model.Global && len(input.Steps()) <= 1 && input.Type.Class <= model.Bool
@@ -45,6 +47,11 @@ func outlined(path *model.Value) *model.Value {
 		return path.Args[0]
 	}
 	return path
+}
+
+// isOptions reports whether a parameter is a call's options, which may carry a cache that outlives them.
+func isOptions(param *model.Value) bool {
+	return !param.Marked(model.Receiver) && (param.Type.Has(model.Request) || param.Type.Elem == model.Func)
 }
 
 func isPlainData(v *model.Value) bool {

@@ -4,14 +4,14 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/cachevet/cachevet/analyzer/internal/catalog"
 	"github.com/cachevet/cachevet/analyzer/internal/family"
 	"github.com/cachevet/cachevet/analyzer/internal/model"
 	"github.com/cachevet/cachevet/analyzer/report"
 )
 
 // invalidation reports evictions that miss, come too early, are missing, or take too much. This file holds
-// the checks on their timing and reach; eviction.go and siblings.go hold those that compare them with others.
+// the checks on their timing. The others are in eviction.go and evictedvalue.go (it misses), siblings.go (it
+// is missing) and overreach.go (it takes too much).
 func (c *checker) invalidation() {
 	for _, sites := range c.Functions {
 		for _, site := range sites {
@@ -87,59 +87,55 @@ func (c *checker) evictsEarly(evict *family.Site) bool {
 		return false
 	}
 	late := c.changeAfter(evict)
-	if late == nil || !borneOut(evict, func(caller *family.Site) bool { return !c.isRenewedLater(caller, caller) }) {
+	if late == nil || c.isRenewedLater(late, evict) ||
+		!borneOut(evict, func(caller *family.Site) bool { return !c.isRenewedLater(caller, caller) }) {
 		return false
 	}
 	what := "the write in " + late.Op.Name
 	if late.Action == model.Commit {
 		what = "the commit"
 	}
-	c.report(
-		report.Invalidation,
-		evict,
+	c.report(report.Invalidation, evict,
 		"key %q is evicted before %s, so a reader can store the old value again; evict after it",
-		evict.Key,
-		what,
-	)
+		evict.Key, what)
 	return true
 }
 
+// changeAfter returns the write or commit that an eviction should have followed, or nil.
 func (c *checker) changeAfter(evict *family.Site) *family.Site {
 	around, at := c.Around(evict)
-	mayChange := func(write *family.Site) bool {
-		return changes(write, evict.Family) && !write.Op.When.Excludes(evict.Op.When)
+	follows := func(site *family.Site) bool {
+		return !site.Op.Has(model.Later) && !site.Op.When.Excludes(evict.Op.When)
 	}
-	isRelated := func(write *family.Site) bool { return mayChange(write) && concerns(write, evict.Op.Key) }
-	written := slices.ContainsFunc(around[:at], mayChange) ||
-		slices.ContainsFunc(around[at:], func(write *family.Site) bool { return write.Op.Pos == evict.Op.Pos && mayChange(write) })
-	var late *family.Site
+	// What one callee does in the wrong order is reported there.
+	isApart := func(site *family.Site) bool { return site.Op.Pos != evict.Op.Pos }
+	written := slices.ContainsFunc(around[:at], func(site *family.Site) bool { return changes(site, evict.Family) && follows(site) })
 	for _, site := range around[at+1:] {
-		if site.Action < model.Create || site.Action > model.Commit || site.Op.Has(model.Later) ||
-			site.Op.When.Excludes(evict.Op.When) {
-			continue
+		switch {
+		case site.Action == model.Begin && written && follows(site):
+			return nil // another transaction, for something else
+		case site.Action == model.Commit && written && isApart(site) && follows(site):
+			return site
+		case !changes(site, evict.Family) || !follows(site):
+		case !isApart(site):
+			written = true
+		case !written && concerns(site, evict.Op.Key):
+			return site
 		}
-		if site.Action == model.Begin && written {
-			break // another transaction, for something else
-		}
-		// What one callee does in the wrong order is reported there.
-		if (site.Action == model.Commit && written && late == nil || !written && isRelated(site)) && site.Op.Pos != evict.Op.Pos {
-			late = site
-			break
-		}
-		written = written || isRelated(site)
 	}
-	if late == nil || c.isRenewedLater(late, evict) {
-		return nil
-	}
-	return late
+	return nil
 }
 
+// isRenewedLater reports whether the function evicts or replaces the same entries again after from.
 func (c *checker) isRenewedLater(from, evict *family.Site) bool {
 	around, at := c.Around(from)
-	return slices.ContainsFunc(around[at+1:], func(site *family.Site) bool {
-		return renews(site, evict) && (from != evict || site.Op.Pos != evict.Op.Pos)
-	}) ||
-		slices.ContainsFunc(around, func(site *family.Site) bool { return renews(site, evict) && site.Op.Has(model.Later) })
+	for i, site := range around {
+		isLater := i > at && (from != evict || site.Op.Pos != evict.Op.Pos) || site.Op.Has(model.Later)
+		if isLater && renews(site, evict) {
+			return true
+		}
+	}
+	return false
 }
 
 // fillInTransaction reports a Set of what a transaction wrote, before its commit, which may never come.
@@ -162,80 +158,8 @@ func (c *checker) fillInTransaction(set *family.Site) {
 		return
 	}
 	if commit := around[at+i]; commit.Action == model.Commit && commit.Op.Pos != set.Op.Pos && !c.isRenewedLater(commit, set) {
-		c.report(
-			report.Invalidation,
-			set,
+		c.report(report.Invalidation, set,
 			"key %q is filled inside an open transaction, which may roll back; fill it after the commit",
-			set.Key,
-		)
+			set.Key)
 	}
-}
-
-// ignoresEventVersion reports an eviction for an event that carries a version and may come late.
-func (c *checker) ignoresEventVersion(evict *family.Site) bool {
-	if !isData(evict.Family) {
-		return false
-	}
-	name := arises(evict, func(op *model.Op) string {
-		event := op.Key.Find(func(v *model.Value) bool {
-			return v.Kind == model.Field && v.Owner.Has(model.Event) && v.Owner.Version != ""
-		})
-		if event == nil || op.When.Holds(model.Version) || op.Key.Holds(model.Version) {
-			return ""
-		}
-		return model.ShortName(event.Owner.Name) + "." + event.Owner.Version
-	})
-	if name != "" {
-		c.report(
-			report.Invalidation,
-			evict,
-			"key %q is evicted whatever %s says, so a late event drops a current entry; evict only an older one",
-			evict.Key,
-			name,
-		)
-	}
-	return name != ""
-}
-
-// flushForOneRecord reports a store that is cleared because one record changed.
-func (c *checker) flushForOneRecord(flush *family.Site) {
-	if catalog.MaintenanceWords.In(c.Words.Words(model.ShortName(flush.Func.Name))) {
-		return
-	}
-	around, _ := c.Around(flush)
-	for _, f := range c.Families {
-		entry := f.Entries[0]
-		if !isData(f) || !entry.SharesStore(&flush.Entry) || !f.Evidence.Has(family.KeyedByID) {
-			continue
-		}
-		changesOne := func(write *family.Site) bool {
-			cachesIt := func(other *family.Family) bool { return c.caches(other, write.Op.Subject) }
-			isSpecialCase := slices.ContainsFunc(flush.Op.When, func(cond *model.Value) bool {
-				return !cond.Holds(model.HasSource) && cond.Holds(model.HasParam) && !slices.ContainsFunc(write.Op.When, cond.Is) &&
-					slices.ContainsFunc(model.Inputs(cond), func(input *model.Value) bool { return !input.Root().Marked(model.Receiver) })
-			})
-			return !isSpecialCase && write.Op.Pos != flush.Op.Pos && !write.Op.When.Excludes(flush.Op.When) &&
-				slices.ContainsFunc(write.Op.Value.Args, namesOneRecord) &&
-				(cachesIt(f) || !slices.ContainsFunc(c.Families, cachesIt))
-		}
-		if flush.Func.TakesEvent && flush.Op.Level <= 1 ||
-			slices.ContainsFunc(around, func(write *family.Site) bool { return write.Action == model.Update && changesOne(write) }) {
-			finding := c.report(
-				report.Invalidation,
-				flush,
-				"one record's change clears all of %s; evict only its key, %q",
-				model.ShownName(flush.Op.Store),
-				f.Key(),
-			)
-			finding.Family, finding.Key = f.ID, entry.Pattern
-			return
-		}
-	}
-}
-
-func namesOneRecord(input *model.Value) bool {
-	root := input.Root()
-	return root.Kind == model.Param && !root.Marked(model.Receiver) && !root.Type.Has(model.Handle) &&
-		root.Type.Class != model.Slice &&
-		(input.Bare().Marked(model.Identity) || input.Type.Class == model.Struct)
 }

@@ -55,7 +55,8 @@ func (c *checker) ambiguity(shape model.Shape) string {
 		switch {
 		case part.Kind == model.HashPart && part.Bits > 0 && part.Bits <= maxWeakBits:
 			return fmt.Sprintf("rests on a hash of only %d bits; use one of 128 or more", part.Bits)
-		case part.Kind == model.HolePart && part.Bits > 0 && part.Value.IsInput() && !part.Value.Marked(model.Checksum) && part.Value.Root().Kind == model.Param:
+		case part.Kind == model.HolePart && part.Bits > 0 && !part.Value.Marked(model.Checksum) &&
+			part.Value.Root().Kind == model.Param:
 			return fmt.Sprintf("holds only the start of %s; use all of it, or a hash", part.Value)
 		case part.Kind == model.ListPart && c.joinsFreeText(part.Inner[0]):
 			return fmt.Sprintf("joins the elements of %s without escaping them; quote each", part.Value)

@@ -56,15 +56,9 @@ func (c *checker) reportMissing(f fill, missing []*model.Value) {
 	if len(names) > 1 {
 		route, them = route+" and on "+strings.Join(names[1:min(len(names), maxNamed)], " and "), "them"
 	}
-	finding := c.report(
-		report.KeyDeps,
-		f.set,
+	finding := c.report(report.KeyDeps, f.set,
 		"value depends on %s%s but key %q omits %s; add %[4]s to the key",
-		names[0],
-		route,
-		f.get.Key,
-		them,
-	)
+		names[0], route, f.get.Key, them)
 	if len(names) == 1 {
 		finding.Missing = missing[0]
 	}
@@ -75,10 +69,7 @@ func (c *checker) reportMissing(f fill, missing []*model.Value) {
 func (c *checker) storedWithoutLookup(set *family.Site) {
 	around, _ := c.Around(set)
 	if !set.Op.Defines() || !set.Evidence.Has(family.Sourced) || set.Op.Key.Holds(model.HasUnknown|model.HasPending|model.HasHit) ||
-		slices.ContainsFunc(
-			around,
-			func(site *family.Site) bool { return site.Action == model.Create || site.Action == model.Update },
-		) {
+		does(around, model.Create, model.Update) {
 		return
 	}
 	// What is only copied into the entry is the caller's news; what it was loaded by is an input.

@@ -25,13 +25,9 @@ func (c *checker) keyScope(f *family.Family) {
 			continue
 		}
 		if !c.unscoped[site.Pattern] { // the tiers of one cache are families of their own
-			c.report(
-				report.KeyScope,
-				site,
+			c.report(report.KeyScope, site,
 				"key %q names no reader scope; add one, as in %q",
-				site.Key,
-				withScope(model.ShapeOf(site.Op.Key)),
-			)
+				site.Key, withScope(model.ShapeOf(site.Op.Key)))
 		}
 		c.unscoped[site.Pattern] = model.WordedPattern(site.Pattern)
 		return

@@ -122,6 +122,11 @@ func fieldName(field *model.Value) string {
 	return model.ShortName(field.Owner.Name) + "." + field.Text
 }
 
+// isPrivateThroughout reports whether every part of a field is as private as the field.
+func isPrivateThroughout(field *model.Value) bool {
+	return field.Marked(model.Forbidden | model.Editorial)
+}
+
 func conceals(call *model.Value) bool {
 	return catalog.ConcealingWords.In(catalog.Split(call.Text))
 }
@@ -140,7 +145,7 @@ func (s *leakSearch) visitAtom(v *model.Value, in leakContext, record *model.Val
 				s.visit(arg, in, nil)
 			}
 		}
-	case v.IsStep() && v.Kind != model.Deref && v.Args[0].Along(func(step *model.Value) bool { return step.Marked(model.Forbidden | model.Editorial) }):
+	case v.IsStep() && v.Kind != model.Deref && v.Args[0].Along(isPrivateThroughout):
 		s.visit(v.Args[0], in, nil)
 	case v.Root().Kind == model.Hit && !v.Root().Marked(model.FromPlainMap),
 		v.Kind == model.Decoded && v.Args[0].Root().Kind == model.Hit:

@@ -99,3 +99,8 @@ func isData(f *family.Family) bool {
 
 // overlap reports whether one of two paths lies within the other.
 func overlap(a, b *model.Value) bool { return a.Contains(b) || b.Contains(a) }
+
+// does reports whether any of the sites has one of the actions.
+func does(sites []*family.Site, actions ...model.Action) bool {
+	return slices.ContainsFunc(sites, func(site *family.Site) bool { return slices.Contains(actions, site.Action) })
+}

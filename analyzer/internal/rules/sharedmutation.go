@@ -40,13 +40,9 @@ func (c *checker) sharedMutation() {
 			})
 			if w.family.IsCache() && !reported[w] && !isUpdate {
 				reported[w] = true
-				finding := c.report(
-					report.SharedMutation,
-					site,
+				finding := c.report(report.SharedMutation, site,
 					"write to %s changes the value cached under key %q for every later reader; copy it first",
-					target,
-					w.family.Key(),
-				)
+					target, w.family.Key())
 				finding.Family, finding.Key = w.family.ID, w.family.Entries[0].Pattern
 			}
 		}

@@ -16,7 +16,7 @@ import (
 func (c *checker) leavesPartner(evict *family.Site) bool {
 	around, _ := c.Around(evict)
 	isAccessor := evict.Op.Defines() &&
-		!slices.ContainsFunc(around, func(site *family.Site) bool { return site.Action == model.Update })
+		!does(around, model.Update)
 	if isAccessor || evict.Op.Level > 1 {
 		return false
 	}
@@ -24,14 +24,9 @@ func (c *checker) leavesPartner(evict *family.Site) bool {
 		for _, id := range entry.Partners {
 			leaves := func(site *family.Site) bool { return !c.touches(site, id) }
 			if partner := c.Family(id); partner != nil && leaves(evict) && borneOut(evict, leaves) && !c.judgedBelow(evict) {
-				c.report(
-					report.Invalidation,
-					evict,
+				c.report(report.Invalidation, evict,
 					"key %q is evicted but not %s, which %s writes with it; evict both",
-					evict.Key,
-					describePartner(evict, partner),
-					entry.Function,
-				)
+					evict.Key, describePartner(evict, partner), entry.Function)
 				return true
 			}
 		}
@@ -68,13 +63,9 @@ func (c *checker) keepsOldName(index *family.Site) bool {
 	if index.Family.Has(model.Evict) || !slices.ContainsFunc(around, replaces) {
 		return false
 	}
-	c.report(
-		report.Invalidation,
-		index,
+	c.report(report.Invalidation, index,
 		"key %q is added for the record's current %s, but its former one is never evicted; evict that when it differs",
-		index.Key,
-		name.Text,
-	)
+		index.Key, name.Text)
 	return true
 }
 
@@ -124,14 +115,9 @@ func (c *checker) siblingWrites() {
 					continue
 				}
 				reported[write.Op] = true
-				finding := c.report(
-					report.Invalidation,
-					write,
+				finding := c.report(report.Invalidation, write,
 					"write to %s evicts nothing, though %s evicts key %q after its own; evict it here too",
-					write.Op.Subject,
-					h.write.Func.Name,
-					h.evict.Key,
-				)
+					write.Op.Subject, h.write.Func.Name, h.evict.Key)
 				finding.Family, finding.Key = h.evict.Family.ID, h.evict.Pattern
 			}
 		}
@@ -147,10 +133,7 @@ func (c *checker) habits() map[string][]habit {
 				last = site
 			}
 			f := site.Family
-			if last == nil || last.Op.Level > 1 || site.Op.Level > 1 || !isData(f) || !changes(last, f) || !c.caches(f, last.Op.Subject) || !renews(site, site) || site.Op.Pos == last.Op.Pos || !f.Has(model.Get) ||
-				f.Evidence.Has(family.Checked|family.VersionInKey|family.Windowed) ||
-				!concerns(last, site.Op.Key) ||
-				site.Op.When.Excludes(last.Op.When) {
+			if last == nil || !c.keepsInStep(site, last) {
 				continue
 			}
 			if !slices.ContainsFunc(habits[last.Op.Subject], func(h habit) bool {
@@ -161,6 +144,18 @@ func (c *checker) habits() map[string][]habit {
 		}
 	}
 	return habits
+}
+
+// keepsInStep reports whether an eviction or a Set is there because of the write before it, in a family that
+// has nothing else to keep it current.
+func (c *checker) keepsInStep(site, write *family.Site) bool {
+	f := site.Family
+	if !isData(f) || !f.Has(model.Get) || f.Evidence.Has(family.Checked|family.VersionInKey|family.Windowed) {
+		return false
+	}
+	sideBySide := write.Op.Level <= 1 && site.Op.Level <= 1 && site.Op.Pos != write.Op.Pos
+	return sideBySide && renews(site, site) && changes(write, f) && c.caches(f, write.Op.Subject) &&
+		concerns(write, site.Op.Key) && !site.Op.When.Excludes(write.Op.When)
 }
 
 func (c *checker) breaks(write *family.Site, h habit) bool {

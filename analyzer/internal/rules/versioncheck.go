@@ -26,28 +26,17 @@ func (c *checker) versionCheck(f *family.Family) {
 		}
 		set := c.Partner(get)
 		if version := c.versionOf(get, set); version != "" {
-			c.report(
-				report.VersionCheck,
-				get,
+			c.report(report.VersionCheck, get,
 				"hit on key %q is used without checking %s; compare it with the source's, or put it in the key",
-				get.Key,
-				version,
-			)
+				get.Key, version)
 		} else if field := c.visibilityOnMiss(get, set); field != "" {
-			c.report(
-				report.VersionCheck,
-				get,
+			c.report(report.VersionCheck, get,
 				"hit on key %q skips the check of %s that a miss makes; check it, or a version, on a hit too",
-				get.Key,
-				field,
-			)
+				get.Key, field)
 		} else if c.strict {
-			c.report(
-				report.VersionCheck,
-				get,
+			c.report(report.VersionCheck, get,
 				"hit on key %q is never checked against its source; check a version, or state the window with //cachevet:stale",
-				get.Key,
-			)
+				get.Key)
 		}
 	}
 }
@@ -67,10 +56,8 @@ func (c *checker) versionOf(get, set *family.Site) string {
 	types := slices.Clone(get.Op.ReadAs)
 	if set != nil {
 		payload := set.Op.Payload()
-		if entry := payload.Entry(
-			payload.Type.Version,
-		); entry != nil &&
-			(entry.Args[0].IsConstant() || entry.Args[0].Root().Kind == model.Global) {
+		entry := payload.Entry(payload.Type.Version)
+		if entry != nil && (entry.Args[0].IsConstant() || entry.Args[0].Root().Kind == model.Global) {
 			return "" // the version of the entry's format
 		}
 		types = append(types, payload.Type)
@@ -114,8 +101,7 @@ func sourceRecords(v *model.Value, get *model.Op) []*model.Type {
 		// What a call loads by is not what it loads, but a field passed through it, to be rendered, still is.
 		if part.Kind == model.Source {
 			for _, arg := range part.Operands() {
-				if arg.Kind == model.Field && arg.Owner != nil && arg.Type.Class == model.Text && !arg.Marked(model.Identity) &&
-					(arg.Root().Kind != model.Param || !arg.Owner.Has(model.Request) && !slices.ContainsFunc(inKey, arg.Is) && slices.ContainsFunc(inKey, arg.Root().Contains)) {
+				if isContent(arg, inKey) {
 					types = append(types, arg.Owner)
 				}
 			}
@@ -123,6 +109,15 @@ func sourceRecords(v *model.Value, get *model.Op) []*model.Type {
 		return part.Kind != model.Source && part.Kind != model.Hit && part.Kind != model.Pending
 	})
 	return types
+}
+
+// isContent reports whether a call's argument is text of a record that was loaded, or that the key names.
+func isContent(arg *model.Value, inKey []*model.Value) bool {
+	if arg.Kind != model.Field || arg.Owner == nil || arg.Type.Class != model.Text || arg.Marked(model.Identity) {
+		return false
+	}
+	return arg.Root().Kind != model.Param ||
+		!arg.Owner.Has(model.Request) && !slices.ContainsFunc(inKey, arg.Is) && slices.ContainsFunc(inKey, arg.Root().Contains)
 }
 
 // describesSame reports whether a version was asked for by a part of the key.

@@ -1,0 +1,131 @@
+package flow
+
+import (
+	"slices"
+
+	"github.com/cachevet/cachevet/analyzer/internal/model"
+)
+
+// pair joins each Set to the Get whose miss leads to it.
+func (f *frame) pair(summary *model.Summary) {
+	served := f.servedHits()
+	gets, order := map[uint64][]*model.Op{}, map[uint64]int{}
+	var sinceWrite []uint64
+	for i, op := range f.ops {
+		op.Flags &^= model.Filled | model.Supplied
+		switch op.Action {
+		case model.Create, model.Update:
+			// What is stored after a write is no answer to a miss before it.
+			if op.Level <= 1 {
+				for _, site := range sinceWrite {
+					if before := gets[site]; before != nil && !before[0].Has(model.Paired) {
+						delete(gets, site)
+					}
+				}
+				sinceWrite = nil
+			}
+		case model.Get:
+			gets[op.Site], order[op.Site] = append(gets[op.Site], op), i
+			sinceWrite = append(sinceWrite, op.Site)
+			if served[op.Site] {
+				op.Flags |= model.Serves
+			}
+			if slices.ContainsFunc(summary.Results, func(v *model.Value) bool { return fallsBack(v, op.Site) }) {
+				op.Flags |= model.FallsBack
+			}
+		case model.Set:
+			for _, get := range missesBefore(op, gets) {
+				// The first lookup is the one that answers; a later one only looks again under a lock.
+				if len(gets[op.Site]) == 0 || order[get.Site] < order[op.Site] {
+					op.Site = get.Site
+				}
+				flags := fillFlags(get, op)
+				op.Flags, get.Flags = op.Flags|flags, get.Flags|flags
+			}
+		}
+	}
+}
+
+func (f *frame) servedHits() map[uint64]bool {
+	served := map[uint64]bool{}
+	for _, op := range f.ops {
+		if op.Action == model.Use {
+			op.Value.Walk(func(v *model.Value) bool {
+				if v.Kind == model.Hit {
+					served[v.Site] = true
+				}
+				return v.Holds(model.HasHit)
+			})
+		}
+	}
+	return served
+}
+
+func fallsBack(result *model.Value, site uint64) bool {
+	return result.Kind == model.If && result.Type.Class != model.ErrorClass && result.Args[0].Mentions(site) &&
+		slices.ContainsFunc(result.Alternatives(), func(v *model.Value) bool { return v.Holds(model.HasSource) && !v.Mentions(site) })
+}
+
+func fillFlags(get, set *model.Op) model.Flags {
+	// A store's own Put looks for the entry too, but hands it to nobody.
+	isPut := !get.Has(model.Serves|model.Flight) && set.Value.Holds(model.HasParam) && !set.Value.Holds(model.HasSource)
+	if isPut || !isLoaded(set) {
+		return model.Paired
+	}
+	// A parameter called "key" that the value is loaded by is an id. Otherwise the caller built the key.
+	loadedBy := model.Inputs(set.Value)
+	for _, part := range parameterParts(get.Key) {
+		if isKeyLike(part) && part.Type.Class != model.Struct && !slices.ContainsFunc(loadedBy, part.Contains) {
+			return model.Paired | model.Filled | model.Supplied
+		}
+	}
+	return model.Paired | model.Filled
+}
+
+func missesBefore(set *model.Op, gets map[uint64][]*model.Op) []*model.Op {
+	var misses []*model.Op
+	consider := func(site uint64) {
+		for _, get := range gets[site] {
+			fillsItself := get.From != nil && get.From.Has(model.Paired|model.FallsBack) && set.Site != site
+			if !fillsItself && !slices.Contains(misses, get) && model.StoreName(get.Store) == model.StoreName(set.Store) &&
+				sameKey(get, set) &&
+				!set.When.Requires(model.FoundAt(site), true) {
+				misses = append(misses, get)
+			}
+		}
+	}
+	consider(set.Site)
+	for _, v := range set.When.And(set.Value) {
+		v.Walk(func(part *model.Value) bool {
+			if part.Kind == model.Found || part.Kind == model.Hit && v != set.Value {
+				consider(part.Site)
+			}
+			return part.Holds(model.HasHit)
+		})
+	}
+	return misses
+}
+
+// sameKey allows a key made from what was loaded. Far from the store, though, the same shape is as likely
+// to name another record, as in a copy.
+func sameKey(get, set *model.Op) bool {
+	return get.Key.Is(set.Key) || set.Site == get.Site ||
+		isNear(get) && isNear(set) && model.ShapeOf(get.Key).Pattern() == model.ShapeOf(set.Key).Pattern()
+}
+
+func isNear(op *model.Op) bool {
+	return op.From == nil || op.From.Has(model.Open) || op.From.Level == 0
+}
+
+// isLoaded reports whether the origin of a stored value is in view: neither handed in by a caller, nor
+// the entry's own earlier value.
+func isLoaded(set *model.Op) bool {
+	value, payload := set.Value, set.Payload()
+	isSupplied := func(v *model.Value) bool { return v.Kind == model.Param && !v.Marked(model.Captured) }
+	if isSupplied(payload) || value.Holds(model.HasPending) && value.Find(func(v *model.Value) bool {
+		return v.Kind == model.Pending && isSupplied(v.Args[0].Root()) && v.Args[0].Kind != model.Elem
+	}) != nil {
+		return false
+	}
+	return !set.Modifies()
+}
