@@ -44,6 +44,7 @@ func (p *Package) describeSet(site *Site) {
 	e.note(Fills, (served || op.Has(model.Flight)) && !e.Has(RandomValue))
 	e.note(Accumulates, !isComputed && payload.Kind != model.Concat && !op.Has(model.Serialises) &&
 		(coveredBy(payload, get.Op.Key) || p.isMutated(get)))
+	e.note(Accumulates, op.Has(model.Unnamed) && payload.Kind == model.Record && payload.Args[0].Kind == model.Nil)
 	e.note(Memoises, len(origins) == 0 && coveredBy(op.Value, get.Op.Key))
 }
 

@@ -158,6 +158,13 @@ func takesKey(params *types.Tuple) bool {
 	return false
 }
 
+// isConnection reports whether a type is a library's client or connection.
+func (d *describer) isConnection(named *types.Named) bool {
+	pkg := named.Obj().Pkg()
+	return pkg != nil && catalog.LiveWords.Ends(d.words.Words(named.Obj().Name())) &&
+		(catalog.DoesIO(pkg.Path()) || catalog.IsLibrary(catalog.Unversioned(pkg.Path())))
+}
+
 func (d *describer) describeFields(described *model.Type, t types.Type, depth int) {
 	fields := structOf(t)
 	for i := range fields.NumFields() {
@@ -169,6 +176,8 @@ func (d *describer) describeFields(described *model.Type, t types.Type, depth in
 		switch {
 		case named != nil && (qualifiedName(named) == "sync.Mutex" || qualifiedName(named) == "sync.RWMutex"):
 			described.Traits |= model.Locked
+		case named != nil && d.isConnection(named):
+			described.Traits |= model.Live
 		case field.Embedded() && structOf(field.Type()) != nil && depth < maxEmbeddingDepth:
 			d.describeFields(described, field.Type(), depth+1)
 		case described.Version == "" && (field.Exported() || field.Pkg() == d.pkg) &&

@@ -38,7 +38,9 @@ func (f fill) varies(input *model.Value) bool {
 }
 
 func (f fill) isInLoopOf(counter *model.Value) bool {
-	return f.get.Op.When.Entails(func(atom *model.Value, _ bool) bool { return slices.ContainsFunc(atom.Args, counter.Is) })
+	return f.get.Op.When.Entails(func(atom *model.Value, truth bool) bool {
+		return truth && slices.ContainsFunc(atom.Args, counter.Is)
+	})
 }
 
 // outlined returns what a test for nil or for a length was on. Found empty, all of that is known.
