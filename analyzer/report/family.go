@@ -51,10 +51,12 @@ func Merge(families []Family) []Family {
 	var merged []Family
 	called := map[string]bool{}
 	for _, f := range families {
-		called[f.Class] = called[f.Class] || !f.Open
+		if !f.Open {
+			called[f.Class], called[f.ID] = f.Class != "", true
+		}
 	}
 	for _, f := range families {
-		if f.Open && called[f.Class] && f.Class != "" {
+		if f.Open && (called[f.Class] || called[f.ID]) {
 			continue
 		}
 		i, seen := byID[f.ID]

@@ -58,9 +58,12 @@ func (f *frame) apply(summary *model.Summary, args []*model.Value) *model.Value 
 	for i, r := range summary.Results {
 		results[i] = s.value(r)
 	}
-	effects := make([]model.Effect, len(summary.Effects))
-	for i, effect := range summary.Effects {
-		effects[i] = model.Effect{Pointer: s.value(effect.Pointer), Content: s.value(effect.Content)}
+	var effects []model.Effect
+	for _, effect := range summary.Effects {
+		// An untyped parameter is only guessed to be a destination. A plain value passed for it is none.
+		if pointer := s.value(effect.Pointer); effect.Pointer.Type.Class != model.Any || mayPoint(pointer) {
+			effects = append(effects, model.Effect{Pointer: pointer, Content: s.value(effect.Content)})
+		}
 	}
 	for _, effect := range effects {
 		if !effect.Content.Is(f.load(effect.Pointer)) { // else the arguments rule the write out
@@ -68,6 +71,14 @@ func (f *frame) apply(summary *model.Summary, args []*model.Value) *model.Value 
 		}
 	}
 	return tuple(results...)
+}
+
+func mayPoint(v *model.Value) bool {
+	switch v.Type.Class {
+	case model.Text, model.Number, model.Bool, model.Time, model.Duration:
+		return v.Kind == model.Object || v.Kind == model.Addr || v.Kind == model.ElemAddr || v.Marked(model.Pointer)
+	}
+	return true
 }
 
 // raise emits a callee's operation as this function sees it. That of a local closure keeps its position.

@@ -63,7 +63,7 @@ func settleKey(op *model.Op, forwards bool) {
 		op.Holder = cmp.Or(op.Holder, model.HolderName(op.Store))
 		return
 	}
-	if !op.Has(model.Filled) && leavesOpen(op.Key, shape, forwards) {
+	if !op.Has(model.Filled|model.KeyIsID) && leavesOpen(op.Key, shape, forwards) {
 		op.Flags |= model.Open
 	}
 	op.Pattern, op.Level, op.Holder = shape.Pattern(), 0, model.HolderName(op.Store)
@@ -88,8 +88,8 @@ func leavesOpen(key *model.Value, shape model.Shape, forwards bool) bool {
 // refines reports whether a caller put a key of its own where the callee's key had a hole.
 func refines(shape model.Shape, callee *model.Op) bool {
 	own, holes := shape.Pattern(), strings.Count(callee.Pattern, model.Wildcard)
-	loadsByKey := callee.Has(model.Filled) && !callee.Has(model.Supplied)
-	if loadsByKey || !shape.Worded() || strings.Count(own, model.Wildcard) < holes || len(own) <= len(callee.Pattern)+1 {
+	isID := callee.Has(model.Filled|model.KeyIsID) && !callee.Has(model.Supplied)
+	if isID || !shape.Worded() || strings.Count(own, model.Wildcard) < holes || len(own) <= len(callee.Pattern)+1 {
 		return false
 	}
 	// An id stays an id, however its callers spell it.

@@ -33,6 +33,9 @@ func (f *frame) pair(summary *model.Summary) {
 			if slices.ContainsFunc(summary.Results, func(v *model.Value) bool { return fallsBack(v, op.Site) }) {
 				op.Flags |= model.FallsBack
 			}
+			if op.Key.Kind == model.Param && slices.ContainsFunc(summary.Results, func(v *model.Value) bool { return loadsByKey(v, op) }) {
+				op.Flags |= model.KeyIsID
+			}
 		case model.Set:
 			for _, get := range missesBefore(op, gets) {
 				// The first lookup is the one that answers; a later one only looks again under a lock.
@@ -64,6 +67,13 @@ func (f *frame) servedHits() map[uint64]bool {
 func fallsBack(result *model.Value, site uint64) bool {
 	return result.Kind == model.If && result.Type.Class != model.ErrorClass && result.Args[0].Mentions(site) &&
 		slices.ContainsFunc(result.Alternatives(), func(v *model.Value) bool { return v.Holds(model.HasSource) && !v.Mentions(site) })
+}
+
+// loadsByKey reports whether a miss is answered by asking the source for the very key.
+func loadsByKey(result *model.Value, get *model.Op) bool {
+	return fallsBack(result, get.Site) && !result.Holds(model.HasPending) && slices.ContainsFunc(result.Origins(get.Site), func(origin *model.Value) bool {
+		return origin.Kind == model.Source && origin.Type.Class == model.Struct && slices.ContainsFunc(model.Inputs(origin), get.Key.Is)
+	})
 }
 
 func fillFlags(get, set *model.Op) model.Flags {
@@ -106,15 +116,17 @@ func missesBefore(set *model.Op, gets map[uint64][]*model.Op) []*model.Op {
 	return misses
 }
 
-// sameKey allows a key made from what was loaded. Far from the store, though, the same shape is as likely
-// to name another record, as in a copy.
+// sameKey allows a key made from what was loaded. One made from another call names another record, as in a copy.
 func sameKey(get, set *model.Op) bool {
-	return get.Key.Is(set.Key) || set.Site == get.Site ||
-		isNear(get) && isNear(set) && model.ShapeOf(get.Key).Pattern() == model.ShapeOf(set.Key).Pattern()
-}
-
-func isNear(op *model.Op) bool {
-	return op.From == nil || op.From.Has(model.Open) || op.From.Level == 0
+	if get.Key.Is(set.Key) || set.Site == get.Site {
+		return true
+	}
+	loads := set.Value.Origins(get.Site)
+	isForeign := func(origin *model.Value) bool {
+		return origin.Kind == model.Source && !slices.ContainsFunc(loads, func(load *model.Value) bool { return load.Text == origin.Text }) &&
+			get.Key.Find(origin.Is) == nil
+	}
+	return !slices.ContainsFunc(set.Key.Origins(get.Site), isForeign) && model.ShapeOf(get.Key).Pattern() == model.ShapeOf(set.Key).Pattern()
 }
 
 // isLoaded reports whether the origin of a stored value is in view: neither handed in by a caller, nor

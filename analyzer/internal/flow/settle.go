@@ -52,14 +52,15 @@ func isSweep(op *model.Op) bool {
 		return false
 	}
 	root := op.Store.Root()
-	for _, input := range model.Inputs(op.Key) {
+	inputs := model.Inputs(op.Key)
+	for _, input := range inputs {
 		kind := input.Root().Kind
 		isOwn := op.Store.Contains(input) || input.Root().Is(root) && root.Type.Has(model.Wrapper|model.NamesCache)
 		if !isOwn && kind != model.Hit && kind != model.Counter && kind != model.Clock {
 			return false
 		}
 	}
-	return op.Key.Holds(model.HasParam|model.HasCounter|model.HasHit) || root.Type.Has(model.Wrapper) && root.Marked(model.Receiver)
+	return len(inputs) > 0 || root.Type.Has(model.Wrapper) && root.Marked(model.Receiver)
 }
 
 func (f *frame) takesEvent(function *model.Function) bool {

@@ -53,6 +53,7 @@ const (
 	Paired    // a Get and the Set that follows its miss
 	Filled    // Paired, and the value's origin is in view
 	FallsBack // a Get whose miss is answered from the source, and not stored here
+	KeyIsID   // a Get whose key, whatever it is called, is what its miss loads by
 	Supplied  // a Filled operation whose key the caller built
 	Later     // it runs on another goroutine, or is queued
 	UnderLock // its function took an exclusive lock before it

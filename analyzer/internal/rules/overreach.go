@@ -42,6 +42,9 @@ func (c *checker) flushForOneRecord(flush *family.Site) {
 		if !isData(f) || !f.Evidence.Has(family.KeyedByID) || !f.Entries[0].SharesStore(&flush.Entry) {
 			continue
 		}
+		if slices.ContainsFunc(around, func(site *family.Site) bool { return site.Action == model.Evict && site.Family == f }) {
+			continue // it evicts the record's own key too, so the flush is for something else
+		}
 		if isForEvent || slices.ContainsFunc(around, func(write *family.Site) bool { return c.promptsFlush(write, flush, f) }) {
 			finding := c.report(report.Invalidation, flush, "one record's change clears all of %s; evict only its key, %q",
 				model.ShownName(flush.Op.Store), f.Key())
