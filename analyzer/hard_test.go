@@ -174,6 +174,10 @@ var hardInputs = []hardInput{
 		return planted("func Warm(s *base.Site, id string, n int) string {\n"+repeat(lines, "n += #\n")+
 			"for page := 0; page < n; page++ {\nif s.Source.Flag(page) {\ncontinue\n}\nkey := \"planted:\" + string(rune(page))"+readThrough+"}\nreturn id\n}\n", `key := "other:public:" + id`)
 	}},
+	{name: "function-in-a-variable", size: 50_000, generate: func(lines int) map[string]string {
+		return map[string]string{"app": "var Readers = []func(*base.Site, string, int) string{func(s *base.Site, id string, n int) string {\n" +
+			plantedKey + repeat(lines/3, "if m := n + #; s.Source.Flag(m) {\nn += m\n}\n") + readThrough + "}}\n"}
+	}},
 	longFunction("loops", "", "for i := range # {\nn += i\n}", "s.Source.Flag(n)"),
 	longFunction("field-writes", "v := &struct{ A, B int }{}", "if s.Source.Flag(v.B) {\nv.A = #\n}", "s.Source.Flag(v.A)"),
 	longFunction("appends", "var list []string", "list = append(list, s.Source.Title(\"#\"))", "s.Source.Flag(len(list))"),

@@ -26,9 +26,11 @@ func (p *program) build() {
 			}
 		}
 	}
-	p.ssa = p.buildBodies(0, func(decl *ast.FuncDecl) bool { return !p.isLong(decl) })
-	if len(long) > 0 {
+	p.ssa = p.buildBodies(0, func(code ast.Node) bool { return !p.isLong(code) })
+	p.inits = []*ssa.Function{p.ssa.Func("init")}
+	if len(long) > 0 || slices.ContainsFunc(p.Info.InitOrder, func(init *types.Initializer) bool { return p.isLong(init.Rhs) }) {
 		apart := p.buildBodies(ssa.NaiveForm, p.isLong)
+		p.inits = append(p.inits, apart.Func("init"))
 		p.long = map[*types.Func]*ssa.Function{}
 		for _, object := range long {
 			p.long[object] = apart.Prog.FuncValue(object)
@@ -37,17 +39,30 @@ func (p *program) build() {
 	for _, object := range declared {
 		p.list(p.function(object))
 	}
-	for _, closure := range p.ssa.Func("init").AnonFuncs {
-		p.list(closure)
+	for _, init := range p.inits {
+		for _, closure := range init.AnonFuncs {
+			p.list(closure)
+		}
 	}
 }
 
-func (p *program) isLong(decl *ast.FuncDecl) bool {
-	return p.Fset.PositionFor(decl.End(), false).Line-p.Fset.PositionFor(decl.Pos(), false).Line >= longFunction
+// isLong reports whether a declaration is a long function, or a variable's initialiser holds one.
+func (p *program) isLong(code ast.Node) (long bool) {
+	ast.Inspect(code, func(node ast.Node) bool {
+		if node == nil || p.Fset.PositionFor(node.End(), false).Line-p.Fset.PositionFor(node.Pos(), false).Line < longFunction {
+			return false
+		}
+		switch node.(type) {
+		case *ast.FuncDecl, *ast.FuncLit:
+			long = true
+		}
+		return !long
+	})
+	return long
 }
 
-// buildBodies builds the package with the bodies of the wanted functions only.
-func (p *program) buildBodies(mode ssa.BuilderMode, wanted func(*ast.FuncDecl) bool) *ssa.Package {
+// buildBodies builds the package with the wanted functions' bodies and variables' initialisers only.
+func (p *program) buildBodies(mode ssa.BuilderMode, wanted func(ast.Node) bool) *ssa.Package {
 	prog := ssa.NewProgram(p.Fset, mode)
 	for _, imported := range p.Package.Imports() {
 		prog.CreatePackage(imported, nil, nil, true)
@@ -55,7 +70,7 @@ func (p *program) buildBodies(mode ssa.BuilderMode, wanted func(*ast.FuncDecl) b
 	// Files may be fewer than those that were type-checked; so must the initialisers be.
 	info := *p.Info
 	info.InitOrder = slices.DeleteFunc(slices.Clone(info.InitOrder), func(init *types.Initializer) bool {
-		return !slices.ContainsFunc(p.Files, func(file *ast.File) bool {
+		return !wanted(init.Rhs) || !slices.ContainsFunc(p.Files, func(file *ast.File) bool {
 			return file.FileStart <= init.Rhs.Pos() && init.Rhs.Pos() < file.FileEnd
 		})
 	})
@@ -71,7 +86,7 @@ func (p *program) buildBodies(mode ssa.BuilderMode, wanted func(*ast.FuncDecl) b
 }
 
 // withBodies works on copies, because other analyzers share the syntax.
-func withBodies(file ast.File, wanted func(*ast.FuncDecl) bool) *ast.File {
+func withBodies(file ast.File, wanted func(ast.Node) bool) *ast.File {
 	file.Decls = slices.Clone(file.Decls)
 	for i, decl := range file.Decls {
 		if decl, ok := decl.(*ast.FuncDecl); ok && !wanted(decl) {

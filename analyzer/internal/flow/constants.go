@@ -4,6 +4,7 @@ import (
 	"go/constant"
 	"go/types"
 	"maps"
+	"slices"
 
 	"golang.org/x/tools/go/ssa"
 
@@ -42,7 +43,7 @@ func (p *program) constantVariables() map[types.Object]*model.Value {
 // a key prefix that a constructor fixes.
 func (p *program) constantFields(constants map[types.Object]*model.Value) {
 	varying := map[types.Object]bool{}
-	for _, fn := range append([]*ssa.Function{p.ssa.Func("init")}, p.functions...) {
+	for _, fn := range slices.Concat(p.inits, p.functions) {
 		for instr := range instructions(fn) {
 			addr, ok := instr.(*ssa.FieldAddr)
 			if !ok || structOf(addr.X.Type()) == nil {

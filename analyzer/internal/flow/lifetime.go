@@ -15,7 +15,7 @@ func (p *program) shortLivedTypes() map[*types.TypeName]bool {
 	callers := map[*ssa.Function][]ssa.Value{}
 	inContext := map[*types.TypeName]bool{}
 	var allocations []*ssa.Alloc
-	for _, fn := range append([]*ssa.Function{p.ssa.Func("init")}, p.functions...) {
+	for _, fn := range slices.Concat(p.inits, p.functions) {
 		for instr := range instructions(fn) {
 			switch instr := instr.(type) {
 			case *ssa.Alloc:

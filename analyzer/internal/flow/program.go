@@ -55,6 +55,8 @@ type program struct {
 	ssa *ssa.Package
 	// long are the functions that are built apart from it.
 	long map[*types.Func]*ssa.Function
+	// inits set the package's variables.
+	inits []*ssa.Function
 
 	functions []*ssa.Function
 	labels    map[token.Pos][]string
