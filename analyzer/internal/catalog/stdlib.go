@@ -44,6 +44,7 @@ const (
 	Assign     // sets it, a name, to the next argument in the header or query that is argument 0
 	Unassign
 	Part     // returns the part Path of argument 0, under it if it is an argument
+	Extend   // returns the list that is argument 0, with the elements of it appended; or with it, if it is no list
 	Reorder  // writes to the elements of it, and returns it
 	Box      // returns a list element whose Value is it
 	LockHeld // takes an exclusive lock
@@ -141,7 +142,7 @@ var intrinsicRows = []struct {
 
 	{"context", "Context.Value", Intrinsic{Behaviour: ContextValue, At: 1}},
 	{"github.com/gin-gonic/gin", methods("Context", "Get MustGet GetString GetInt GetInt64 GetBool Value"), Intrinsic{Behaviour: ContextValue, At: 1}},
-	{"github.com/labstack/echo", "Context.Get", Intrinsic{Behaviour: ContextValue, At: 1}},
+	{"github.com/labstack/echo github.com/gofiber/fiber", "Context.Get Ctx.Locals", Intrinsic{Behaviour: ContextValue, At: 1}},
 	{"google.golang.org/grpc/metadata", "ValueFromIncomingContext", Intrinsic{Behaviour: ContextValue, At: 1}},
 	{"net/http", "Request.Context", Intrinsic{Behaviour: NewContext}},
 	{"context", "Background TODO WithValue WithCancel WithTimeout WithDeadline WithoutCancel Context.Done Context.Err", Intrinsic{Behaviour: NewContext}},
@@ -160,9 +161,19 @@ var intrinsicRows = []struct {
 	{"github.com/gin-gonic/gin github.com/labstack/echo", "Context.Param", Intrinsic{Behaviour: Part, At: 1, Text: "Request.URL.Path"}},
 	{"github.com/gin-gonic/gin", "Context.GetHeader", Intrinsic{Behaviour: Part, At: 1, Text: "Request.Header"}},
 	{"github.com/labstack/echo", "Context.Request", Intrinsic{Behaviour: Part, Text: "Request"}},
+	{"github.com/labstack/echo", "Context.QueryString Context.QueryParams", Intrinsic{Behaviour: Part, Text: "Request.URL.RawQuery"}},
+	{"github.com/gofiber/fiber", methods("Ctx", "Query QueryInt QueryBool"), Intrinsic{Behaviour: Part, At: 1, Text: "Request.URL.RawQuery"}},
+	{"github.com/gofiber/fiber", methods("Ctx", "Params ParamsInt"), Intrinsic{Behaviour: Part, At: 1, Text: "Request.URL.Path"}},
+	{"github.com/gofiber/fiber", "Ctx.Get", Intrinsic{Behaviour: Part, At: 1, Text: "Request.Header"}},
+	{"github.com/gofiber/fiber", "Ctx.Path", Intrinsic{Behaviour: Part, Text: "Request.URL.Path"}},
+	{"github.com/gofiber/fiber", "Ctx.OriginalURL", Intrinsic{Behaviour: Part, Text: "Request.URL"}},
+	{"github.com/gofiber/fiber", "Ctx.Queries", Intrinsic{Behaviour: Part, Text: "Request.URL.RawQuery"}},
+	{"github.com/gofiber/fiber", "Ctx.Request Ctx.Context", Intrinsic{Behaviour: Part, Text: "Request"}},
+	{"github.com/gofiber/fiber", "Ctx.UserContext", Intrinsic{Behaviour: NewContext}},
 
 	{"sort slices", "Sort Stable Slice SliceStable Strings Ints SortFunc SortStableFunc Reverse Delete DeleteFunc Compact CompactFunc", Intrinsic{Behaviour: Reorder}},
 	{"maps", "Copy DeleteFunc", Intrinsic{Behaviour: Reorder}},
+	{"github.com/gomodule/redigo/redis github.com/garyburd/redigo/redis", "Args.Add Args.AddFlat", Intrinsic{Behaviour: Extend, At: 1}},
 	{"container/list", "List.PushFront List.PushBack", Intrinsic{Behaviour: Box, At: 1}},
 	{"sync", "Mutex.Lock RWMutex.Lock", Intrinsic{Behaviour: LockHeld}},
 	{"sync", "Mutex.Unlock RWMutex.Unlock RWMutex.RLock RWMutex.RUnlock WaitGroup.Add WaitGroup.Done WaitGroup.Wait Pool.Put", Intrinsic{Behaviour: Inert}},

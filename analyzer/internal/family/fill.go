@@ -26,7 +26,7 @@ func (p *Package) describeSet(site *Site) {
 	e.note(Introspects, !fromHit && introspects(op))
 	e.note(HoldsData, !isMark)
 	e.note(HoldsRecord, payload.Type.Class == model.Struct || payload.Type.Class == model.Slice || payload.Type.Class == model.Map)
-	e.note(HoldsLive, isLive(payload.Type))
+	e.note(HoldsLive, isLive(payload.Type) || op.Has(model.Unnamed) && payload.Type.Has(model.Service))
 	e.note(RandomValue, isRandom(payload))
 	get := p.Partner(site)
 	if !op.Has(model.Filled) || get == nil {
@@ -52,7 +52,7 @@ func (p *Package) describeSet(site *Site) {
 // An index or a set is read and written under one key too, but not so.
 func answersWithEither(set *Site, origins []*model.Value) bool {
 	payload := set.Op.Payload()
-	if len(set.Func.Results) == 0 {
+	if n := len(set.Func.Results); n == 0 || n == 1 && set.Func.ReturnsError { // it writes its answer, as a handler does
 		return len(origins) > 0 && payload.Type.Class != model.Number
 	}
 	isComputed := func(v *model.Value) bool {

@@ -158,13 +158,27 @@ func (s *substitution) value(v *model.Value) *model.Value {
 	}
 	substituted := s.done[v]
 	if substituted == nil {
-		substituted = model.Bound(s.rebuild(v))
+		substituted = s.rename(model.Bound(s.rebuild(v)), v)
 		if s.done == nil {
 			s.done = map[*model.Value]*model.Value{}
 		}
 		s.done[v] = substituted
 	}
 	return substituted
+}
+
+// rename names a parameter that the callee only tidied, as in "s = escape(s)", after the caller's argument.
+func (s *substitution) rename(substituted, original *model.Value) *model.Value {
+	if original.Kind != model.Call || original.Label == "" {
+		return substituted
+	}
+	param := original.Find(func(v *model.Value) bool {
+		return v.Kind == model.Param && (v.Text == original.Label || v.String() == original.Label)
+	})
+	if param == nil || !isAtom(s.argument(param)) {
+		return substituted
+	}
+	return substituted.Named(s.argument(param).String(), 0)
 }
 
 func (s *substitution) argument(param *model.Value) *model.Value {

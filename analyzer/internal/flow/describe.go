@@ -171,13 +171,15 @@ func (d *describer) describeFields(described *model.Type, t types.Type, depth in
 		field := fields.Field(i)
 		named := namedOf(field.Type())
 		if isSerialised(fields, i) {
-			described.Traits &^= model.Live | model.Handle // a record about a client is no client
+			described.Traits &^= model.Live | model.Handle | model.Service // a record about a client is no client
 		}
 		switch {
 		case named != nil && (qualifiedName(named) == "sync.Mutex" || qualifiedName(named) == "sync.RWMutex"):
 			described.Traits |= model.Locked
 		case named != nil && d.isConnection(named):
 			described.Traits |= model.Live
+		case named != nil && types.IsInterface(named) && catalog.HandleWords.Ends(d.words.Words(named.Obj().Name())):
+			described.Traits |= model.Service
 		case field.Embedded() && structOf(field.Type()) != nil && depth < maxEmbeddingDepth:
 			d.describeFields(described, field.Type(), depth+1)
 		case described.Version == "" && (field.Exported() || field.Pkg() == d.pkg) &&

@@ -95,6 +95,9 @@ func split(op model.Op) []*model.Op {
 		if part.Args[0].Is(model.Either) {
 			return len(parts) == 1 || model.ShapeOf(part).Worded()
 		}
+		if len(parts) == 1 && (part.Args[1].IsZero() || part.Args[2].IsZero()) {
+			return true // the key is only built if the cache is in use
+		}
 		spellings := part.Alternatives()
 		return len(spellings) <= maxSpellings &&
 			!slices.ContainsFunc(spellings, func(v *model.Value) bool { return !model.ShapeOf(v).Worded() })

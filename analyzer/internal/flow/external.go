@@ -79,8 +79,9 @@ func (f *frame) isGetter(in *invocation) bool {
 			receiver.Type.Has(model.HTTPRequest))
 }
 
+// isWriter reports whether v may lead to a reader, as the context of a web framework does too.
 func isWriter(v *model.Value) bool {
-	return v.Type.Class == model.Interface && v.Root().Kind == model.Param
+	return v.Type.Class == model.Interface && v.Root().Kind == model.Param || v.Type.Has(model.HTTPRequest)
 }
 
 func servesIO(v *model.Value) bool {

@@ -210,6 +210,12 @@ func (f *frame) otherIntrinsic(in *invocation) *model.Value {
 			return model.Concatenate(f.part(in, path), model.Literal("?"), f.part(in, query))
 		}
 		return f.part(in, in.intrinsic.Text)
+	case catalog.Extend:
+		more := f.contents(in.it())
+		if more.Kind != model.List && more.Type.Class != model.Slice && in.it().Type.Class != model.Slice {
+			more = model.Make(model.List, nil, more)
+		}
+		return model.Append(in.results[0], f.contents(in.args[0]), more)
 	case catalog.Reorder:
 		if in.it().Bare().Marked(model.MapStore) {
 			f.noteAnnouncement()

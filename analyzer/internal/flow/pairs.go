@@ -116,10 +116,13 @@ func missesBefore(set *model.Op, gets map[uint64][]*model.Op) []*model.Op {
 	return misses
 }
 
-// sameKey allows a key made from what was loaded. One made from another call names another record, as in a copy.
+// sameKey allows a key made from what was loaded. One that is random or made from another call names another entry.
 func sameKey(get, set *model.Op) bool {
 	if get.Key.Is(set.Key) || set.Site == get.Site {
 		return true
+	}
+	if set.Key.Holds(model.HasRandom) && !get.Key.Holds(model.HasRandom) {
+		return false
 	}
 	loads := set.Value.Origins(get.Site)
 	isForeign := func(origin *model.Value) bool {

@@ -97,8 +97,7 @@ func withElement(container, address, element *model.Value) *model.Value {
 	if address.Type.Name == "byte" || address.Type.Name == "uint8" {
 		return model.Concatenate(container, character(element))
 	}
-	if element.Kind == model.Record && address.Args[1].Kind == model.Counter &&
-		element.Args[0].Is(model.Index(container, address.Args[1], nil)) {
+	if address.Args[1].Kind == model.Counter && isMadeFrom(element, model.Index(container, address.Args[1], nil)) {
 		return model.Make(model.Repeat, address.Args[0].Type, model.Make(model.List, nil, element)) // a loop changes each element
 	}
 	if items, known := model.Listed(container); known {
@@ -107,4 +106,9 @@ func withElement(container, address, element *model.Value) *model.Value {
 		}
 	}
 	return model.Append(address.Args[0].Type, container, model.Make(model.List, nil, element))
+}
+
+// isMadeFrom reports whether v is old with a field replaced or with text around it.
+func isMadeFrom(v, old *model.Value) bool {
+	return v.Kind == model.Record && v.Args[0].Is(old) || v.Kind == model.Concat && slices.ContainsFunc(v.Args, old.Is)
 }

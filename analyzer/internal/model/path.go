@@ -156,6 +156,9 @@ func (v *Value) String() string {
 	case Hit:
 		return "the hit"
 	case Field, Addr:
+		if strings.HasPrefix(v.Text, "[") { // an entry of a map, under a key that is no constant
+			return v.Args[0].String() + "[]"
+		}
 		return v.Args[0].String() + "." + v.Text
 	case Elem, ElemAddr:
 		if v.Args[1].Kind == Const {

@@ -18,8 +18,8 @@ func (f fill) varies(input *model.Value) bool {
 		return false
 	}
 	switch {
-	case root.Kind == model.Context:
-		return true
+	case root.Kind == model.Context: // but a container of services is the same in every context
+		return input.Marked(model.Scope) || !input.Along(func(step *model.Value) bool { return step.Owner.Has(model.Service) })
 	case root.Kind == model.Counter: // of a loop around the lookup, not within the load
 		return root.Text != "rangeindex" && root.Text != "" && f.isInLoopOf(root)
 	case root.Kind != model.Param:
@@ -67,6 +67,9 @@ func isPlainData(v *model.Value) bool {
 }
 
 func isPlumbing(step *model.Value) bool {
+	if step.Type.Has(model.HTTPRequest) {
+		return false // though a framework calls it a context
+	}
 	if step.Marked(model.Incidental) || step.Type.Has(model.Handle|model.Live|model.Wrapper) {
 		return true
 	}
@@ -93,7 +96,7 @@ func covers(inKey []*model.Value, input *model.Value) bool {
 // identifies reports whether part is the id of an entity that input is another field of.
 func identifies(part, input *model.Value) bool {
 	field := part.Bare()
-	if field.Kind != model.Field {
+	if field.Kind != model.Field || field.Root().Type.Has(model.HTTPRequest) {
 		return false
 	}
 	namesOwner := field.Owner != nil && strings.HasPrefix(model.ShortName(field.Owner.Name), field.Text) // Repository.Repo

@@ -56,9 +56,8 @@ func (c *checker) versionOf(get, set *family.Site) string {
 	types := slices.Clone(get.Op.ReadAs)
 	if set != nil {
 		payload := set.Op.Payload()
-		entry := payload.Entry(payload.Type.Version)
-		if entry != nil && (entry.Args[0].IsConstant() || entry.Args[0].Root().Kind == model.Global) {
-			return "" // the version of the entry's format
+		if entry := payload.Entry(payload.Type.Version); entry != nil && isOwnVersion(entry.Args[0]) {
+			return ""
 		}
 		types = append(types, payload.Type)
 		types = append(types, sourceRecords(payload, get.Op)...)
@@ -78,6 +77,13 @@ func (c *checker) versionOf(get, set *family.Site) string {
 		}
 	}
 	return ""
+}
+
+// isOwnVersion reports whether an entry's version is that of its format, or a digest that the cache made for
+// its own clients. The source has neither.
+func isOwnVersion(version *model.Value) bool {
+	isDigest := func(part model.Part) bool { return part.Kind == model.HashPart }
+	return version.IsConstant() || version.Root().Kind == model.Global || slices.ContainsFunc(model.ShapeOf(version), isDigest)
 }
 
 // sourceRecords returns the types of the records whose fields a value is built from.

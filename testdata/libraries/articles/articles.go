@@ -34,6 +34,11 @@ func (s *Store) Retitle(ctx context.Context, id, title string) error {
 	return err
 }
 
+func (s *Store) Title(ctx context.Context, id, locale string) (title string, err error) {
+	err = s.db.QueryRowContext(ctx, "SELECT title FROM translations WHERE id = $1 AND locale = $2", id, locale).Scan(&title)
+	return title, err
+}
+
 // Card is safe to show to anyone.
 func (s *Store) Card(ctx context.Context, id string) (Card, error) {
 	a, err := s.Find(ctx, id)

@@ -35,7 +35,7 @@ func (s *Compliant) Card(ctx context.Context, id string) (articles.Card, error) 
 	if err != nil {
 		return articles.Card{}, err
 	}
-	_, err = conn.Do("SET", key, data, "EX", 60)
+	_, err = conn.Do("SET", redis.Args{key}.Add(data).Add("EX", 60)...)
 	return card, err
 }
 

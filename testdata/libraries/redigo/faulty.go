@@ -75,3 +75,18 @@ func (s *FaultyContext) Retitle(ctx context.Context, id, title string) error {
 	_, err := redis.DoWithTimeout(s.store, time.Second, "DEL", "posts:"+id) // want `invalidation: .*"posts:{id}".*"post:{id}`
 	return err
 }
+
+func (s *FaultyContext) drop(prefix string, ids ...string) error {
+	for i := range ids {
+		ids[i] = prefix + ids[i]
+	}
+	_, err := s.store.Do("DEL", redis.Args{}.AddFlat(ids)...)
+	return err
+}
+
+func (s *FaultyContext) Withdraw(ctx context.Context, id string) error {
+	if err := s.articles.Retitle(ctx, id, ""); err != nil {
+		return err
+	}
+	return s.drop("post/", id) // want `invalidation: .*"post/{id}".*"post:{id}`
+}

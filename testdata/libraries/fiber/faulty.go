@@ -1,0 +1,35 @@
+// Package fiber caches in handlers of fiber.
+package fiber
+
+import (
+	"sync"
+
+	"github.com/gofiber/fiber/v2"
+
+	"example.com/libraries/articles"
+)
+
+type Faulty struct {
+	articles *articles.Store
+	store    sync.Map
+}
+
+func (s *Faulty) ByQuery(c *fiber.Ctx) error {
+	key := "title:public:" + c.Params("id")
+	if hit, ok := s.store.Load(key); ok {
+		return c.Status(200).SendString(hit.(string))
+	}
+	title, _ := s.articles.Title(c.UserContext(), c.Params("id"), c.Query("lang"))
+	s.store.Store(key, title) // want `keydeps: value depends on .*lang`
+	return c.Status(200).SendString(title)
+}
+
+func (s *Faulty) ByHeader(c *fiber.Ctx) error {
+	key := "page:public:" + c.OriginalURL()
+	if hit, ok := s.store.Load(key); ok {
+		return c.Status(200).SendString(hit.(string))
+	}
+	title, _ := s.articles.Title(c.UserContext(), c.Params("id"), c.Get("Accept-Language"))
+	s.store.Store(key, title) // want `keydeps: value depends on .*Accept-Language`
+	return c.Status(200).SendString(title)
+}

@@ -1,0 +1,36 @@
+package gin
+
+import (
+	"sync"
+
+	"github.com/gin-gonic/gin"
+
+	"example.com/libraries/articles"
+)
+
+type Compliant struct {
+	articles *articles.Store
+	store    sync.Map
+}
+
+func (s *Compliant) ByQuery(c *gin.Context) {
+	key := "title:public:" + c.Param("id") + ":" + c.Query("lang")
+	if hit, ok := s.store.Load(key); ok {
+		c.String(200, hit.(string))
+		return
+	}
+	title, _ := s.articles.Title(c.Request.Context(), c.Param("id"), c.Query("lang"))
+	s.store.Store(key, title)
+	c.String(200, title)
+}
+
+func (s *Compliant) ByURL(c *gin.Context) {
+	key := "page:public:" + c.Request.URL.String()
+	if hit, ok := s.store.Load(key); ok {
+		c.String(200, hit.(string))
+		return
+	}
+	title, _ := s.articles.Title(c.Request.Context(), c.Param("id"), c.Query("lang"))
+	s.store.Store(key, title)
+	c.String(200, title)
+}
