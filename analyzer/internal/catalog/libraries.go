@@ -264,6 +264,11 @@ var (
 	ReplyDetails = words("Key TTL Cost ExpiresAt RefreshableAt Version IsExpired HasExpired IsCacheHit CacheTTL CachePTTL CachePXAT Name FullName Args")
 )
 
+// IsLibraryName reports whether an operation's Library is one of the table's, and no guess from a shape.
+func IsLibraryName(name string) bool {
+	return slices.ContainsFunc(libraries, func(lib library) bool { return lib.name == name })
+}
+
 // RuntimePackage is the import path of cachevet's own cache.
 const RuntimePackage = "github.com/cachevet/cachevet/cache"
 

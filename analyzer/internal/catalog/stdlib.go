@@ -44,6 +44,8 @@ const (
 	Assign     // sets it, a name, to the next argument in the header or query that is argument 0
 	Unassign
 	Part     // returns the part Path of argument 0, under it if it is an argument
+	Bind     // decodes the part Path of argument 0 into it
+	Serve    // runs the remaining handlers, which write to the Writer of argument 0
 	Extend   // returns the list that is argument 0, with the elements of it appended; or with it, if it is no list
 	Reorder  // writes to the elements of it, and returns it
 	Box      // returns a list element whose Value is it
@@ -169,6 +171,9 @@ var intrinsicRows = []struct {
 	{"github.com/gofiber/fiber", "Ctx.OriginalURL", Intrinsic{Behaviour: Part, Text: "Request.URL"}},
 	{"github.com/gofiber/fiber", "Ctx.Queries", Intrinsic{Behaviour: Part, Text: "Request.URL.RawQuery"}},
 	{"github.com/gofiber/fiber", "Ctx.Request Ctx.Context", Intrinsic{Behaviour: Part, Text: "Request"}},
+	{"github.com/gin-gonic/gin github.com/labstack/echo github.com/gofiber/fiber", methods("Context", "Bind ShouldBind BindQuery ShouldBindQuery") + " Ctx.QueryParser", Intrinsic{Behaviour: Bind, At: 1, Text: "Request.URL.RawQuery"}},
+	{"github.com/gin-gonic/gin github.com/gofiber/fiber", methods("Context", "BindJSON ShouldBindJSON") + " Ctx.BodyParser", Intrinsic{Behaviour: Bind, At: 1, Text: "Request.Body"}},
+	{"github.com/gin-gonic/gin", "Context.Next", Intrinsic{Behaviour: Serve}},
 	{"github.com/gofiber/fiber", "Ctx.UserContext", Intrinsic{Behaviour: NewContext}},
 
 	{"sort slices", "Sort Stable Slice SliceStable Strings Ints SortFunc SortStableFunc Reverse Delete DeleteFunc Compact CompactFunc", Intrinsic{Behaviour: Reorder}},

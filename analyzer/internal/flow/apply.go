@@ -272,6 +272,9 @@ func (s *substitution) rebuildOver(v *model.Value, args []*model.Value) *model.V
 		}
 		return model.Invoke(node)
 	case model.Decoded:
+		if isRequestPart(node.Args[0]) {
+			return parsed(node.Args[0], v.Type)
+		}
 		s.noteReadAs(node.Args[0], v.Type)
 	case model.Influence:
 		node.Args = model.Inputs(node.Args...)

@@ -25,8 +25,10 @@ type graph struct {
 type blockState struct {
 	// rank is the place in order, from 1; 0 for an unreachable block.
 	rank int
-	// lastLatch is the highest rank of a block that jumps back to this one.
-	lastLatch int
+	// loopEnd is the rank of the last block of the loop that this one starts, or 0.
+	loopEnd int
+	// closes are the headers of the loops that end with this block, innermost first.
+	closes    []*ssa.BasicBlock
 	condition *model.Value
 	ways      *decision
 	arrival   *decision
@@ -52,11 +54,28 @@ func newGraph(fn *ssa.Function) graph {
 		g.blocks[b.Index].rank = i + 1
 		for _, succ := range b.Succs {
 			if g.rank(succ) > 0 {
-				g.blocks[succ.Index].lastLatch = i + 1
+				g.blocks[succ.Index].loopEnd = i + 1
 			}
 		}
 	}
+	g.nestLoops()
 	return g
+}
+
+// nestLoops keeps each loop open until those within it have ended. The jump back to an outer header may come
+// from the inner one, which runs before its body.
+func (g *graph) nestLoops() {
+	var open []*ssa.BasicBlock
+	for i, b := range g.order {
+		state := &g.blocks[b.Index]
+		if state.loopEnd > 0 {
+			open = append(open, b)
+		}
+		for ; len(open) > 0 && g.blocks[open[len(open)-1].Index].loopEnd <= i+1; open = open[:len(open)-1] {
+			header := open[len(open)-1]
+			g.blocks[header.Index].loopEnd, state.closes = i+1, append(state.closes, header)
+		}
+	}
 }
 
 func (g *graph) rank(b *ssa.BasicBlock) int { return g.blocks[b.Index].rank }
@@ -93,7 +112,7 @@ func (g *graph) decide(from, target *ssa.BasicBlock, last int, arrivals []*ssa.B
 			return elsewhere
 		case g.rank(succ) <= g.rank(b):
 			// Going round again ends, sooner or later, in the loop's own exit.
-			if len(succ.Succs) == 2 && succ != b && g.rank(succ.Succs[1]) > g.blocks[succ.Index].lastLatch {
+			if len(succ.Succs) == 2 && succ != b && g.rank(succ.Succs[1]) > g.blocks[succ.Index].loopEnd {
 				return follow(succ, succ.Succs[1])
 			}
 			return nextTurn
@@ -184,7 +203,7 @@ func (g *graph) waysAround(header *ssa.BasicBlock) *decision {
 		slices.Clone(header.Preds),
 		func(pred *ssa.BasicBlock) bool { return g.rank(pred) < g.rank(header) },
 	)
-	return g.decide(header, header, g.blocks[header.Index].lastLatch, latches)
+	return g.decide(header, header, g.blocks[header.Index].loopEnd, latches)
 }
 
 // guardOf returns conditions that hold whenever b runs.

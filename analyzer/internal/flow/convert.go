@@ -13,6 +13,9 @@ import (
 func (f *frame) convert(v ssa.Value) *model.Value {
 	switch v := v.(type) {
 	case *ssa.MakeInterface:
+		if t := f.typeOf(v.Type()); t.Class == model.ContextClass && f.typeOf(v.X.Type()).Has(model.HTTPRequest) {
+			return f.derive("context", t) // whoever takes it so does not read the request
+		}
 		return withType(f.value(v.X), f.boxed(v.X.Type()))
 	case *ssa.ChangeType:
 		return withType(f.value(v.X), f.typeOf(v.Type()))

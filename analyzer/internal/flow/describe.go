@@ -56,7 +56,7 @@ func (d *describer) typeOf(t types.Type) *model.Type {
 // boxed is typeOf for the dynamic type of an interface.
 func (d *describer) boxed(t types.Type) *model.Type {
 	plain, trait := d.typeOf(t), model.BoxedValue
-	if plain.Class != model.Struct {
+	if plain.Class != model.Struct && plain.Class != model.Slice {
 		return plain
 	}
 	if _, isPointer := t.Underlying().(*types.Pointer); isPointer {

@@ -73,7 +73,7 @@ func (p *program) evaluate(fn *ssa.Function) (*model.Function, *model.Summary) {
 
 	firstWrites := make([]int, len(fn.Blocks))
 	for _, f.block = range f.order {
-		if f.blocks[f.block.Index].lastLatch > 0 && fn.Prog != p.ssa.Prog {
+		if f.blocks[f.block.Index].loopEnd > 0 && fn.Prog != p.ssa.Prog {
 			f.openLoop(f.block)
 		}
 		firstWrites[f.block.Index] = len(f.written)
@@ -83,10 +83,8 @@ func (p *program) evaluate(fn *ssa.Function) (*model.Function, *model.Summary) {
 			}
 			f.step(instr)
 		}
-		for _, succ := range f.block.Succs {
-			if f.blocks[succ.Index].lastLatch == f.rank(f.block) {
-				f.closeLoop(succ, firstWrites[succ.Index])
-			}
+		for _, header := range f.blocks[f.block.Index].closes {
+			f.closeLoop(header, firstWrites[header.Index])
 		}
 	}
 	summary := f.summarise()

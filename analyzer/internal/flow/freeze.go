@@ -3,6 +3,8 @@ package flow
 import (
 	"slices"
 
+	"golang.org/x/tools/go/ssa"
+
 	"github.com/cachevet/cachevet/analyzer/internal/model"
 )
 
@@ -115,4 +117,21 @@ func (f *frame) freezeCell(c *cell, keepPointers bool, depth int) *model.Value {
 		}
 	}
 	return f.boundFrozen(content)
+}
+
+// A memoryState changes whenever the content of any cell may have.
+type memoryState struct {
+	block  *ssa.BasicBlock
+	writes int
+}
+
+// maxDescents ends the descent into a structure whose parts point to one another in very many ways.
+const maxDescents = 2 * model.MaxSize
+
+// boundFrozen counts the cutting down of a value as descents, since it walks all of the value again.
+func (f *frame) boundFrozen(v *model.Value) *model.Value {
+	if v.Size() > model.MaxSize {
+		f.descents += maxDescents / 4
+	}
+	return model.Bound(v)
 }

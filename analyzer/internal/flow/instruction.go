@@ -181,7 +181,7 @@ func (f *frame) edge(phi *ssa.Phi, pred *ssa.BasicBlock) *model.Value {
 func (f *frame) phi(phi *ssa.Phi) *model.Value {
 	merged := f.waysInto(f.block).choose(model.Nothing, func(pred *ssa.BasicBlock) *model.Value { return f.edge(phi, pred) })
 	t := f.typeOf(phi.Type())
-	if f.blocks[f.block.Index].lastLatch == 0 || t.Class == model.Text || t.Class == model.Slice {
+	if f.blocks[f.block.Index].loopEnd == 0 || t.Class == model.Text || t.Class == model.Slice {
 		return merged
 	}
 	// The first turn's value must not pass for that of every turn.

@@ -2,7 +2,6 @@ package flow
 
 import (
 	"cmp"
-	"strings"
 
 	"github.com/cachevet/cachevet/analyzer/internal/catalog"
 	"github.com/cachevet/cachevet/analyzer/internal/model"
@@ -13,7 +12,7 @@ func (f *frame) intrinsic(in *invocation) *model.Value {
 	var first *model.Value
 	// One name can stand for functions with fewer arguments in another package.
 	if in.intrinsic.At < len(in.args) || in.intrinsic.Behaviour == catalog.Clock || in.intrinsic.Behaviour == catalog.Random {
-		first = cmp.Or(f.textIntrinsic(in), f.codecIntrinsic(in), f.otherIntrinsic(in))
+		first = cmp.Or(f.textIntrinsic(in), f.codecIntrinsic(in), f.requestIntrinsic(in), f.otherIntrinsic(in))
 	}
 	results := make([]*model.Value, len(in.results))
 	for i, t := range in.results {
@@ -33,7 +32,7 @@ func (in *invocation) afterIt() *model.Value {
 	return model.Zero
 }
 
-// Each of the three below returns nil for a behaviour that is not its own, or that has no result.
+// Each of the functions named after a kind of intrinsic returns nil for a behaviour that is not its own, or that has no result.
 
 func (f *frame) textIntrinsic(in *invocation) *model.Value {
 	known := in.intrinsic
@@ -167,6 +166,10 @@ func (f *frame) encode(codec string, v *model.Value) *model.Value {
 func (f *frame) decode(codec string, data, into *model.Value) {
 	data = f.snapshot(data)
 	f.noteReadAs(data, into.Type)
+	if isRequestPart(data) {
+		f.store(into, parsed(data, into.Type))
+		return
+	}
 	f.store(into, model.New(model.Value{Kind: model.Decoded, Text: codec, Type: into.Type, Args: []*model.Value{data}}))
 }
 
@@ -197,19 +200,6 @@ func (f *frame) otherIntrinsic(in *invocation) *model.Value {
 			f.store(in.args[0], random)
 		}
 		return random
-	case catalog.ContextValue:
-		return f.contextValue(in.it(), in.results[0])
-	case catalog.Lookup:
-		return f.element(f.contents(in.args[0]), in.it(), in.results[0])
-	case catalog.Assign:
-		f.assign(in.args[0], in.it(), in.afterIt())
-	case catalog.Unassign:
-		f.assign(in.args[0], in.it(), model.Zero)
-	case catalog.Part:
-		if path, query, isPair := strings.Cut(in.intrinsic.Text, "?"); isPair {
-			return model.Concatenate(f.part(in, path), model.Literal("?"), f.part(in, query))
-		}
-		return f.part(in, in.intrinsic.Text)
 	case catalog.Extend:
 		more := f.contents(in.it())
 		if more.Kind != model.List && more.Type.Class != model.Slice && in.it().Type.Class != model.Slice {
@@ -229,39 +219,4 @@ func (f *frame) otherIntrinsic(in *invocation) *model.Value {
 		f.locked = true
 	}
 	return nil
-}
-
-func (f *frame) contextValue(key *model.Value, t *model.Type) *model.Value {
-	name := key.Type.Name
-	switch {
-	case key.Kind == model.Const && key.Type.Class == model.Text:
-		name = key.Text
-	case key.Kind == model.Const:
-		name += "(" + key.Text + ")"
-	case key.Kind != model.Nil:
-		name = key.String()
-	}
-	return model.New(
-		model.Value{
-			Kind:  model.Context,
-			Text:  "ctx[" + name + "]",
-			Type:  t,
-			Marks: f.words.Marks(name) & (model.Meaning | model.Incidental),
-		},
-	)
-}
-
-// part returns the part of a request that an accessor reads.
-func (f *frame) part(in *invocation, path string) *model.Value {
-	part := f.contents(in.args[0])
-	for name := range strings.FieldsFuncSeq(path, func(r rune) bool { return r == '.' }) {
-		part = model.Select(part, &model.Value{Text: name, Type: in.results[0]})
-	}
-	if part.Kind == model.Record {
-		return f.derive(in.display, in.results[0], part)
-	}
-	if in.intrinsic.At > 0 {
-		return f.element(part, in.it(), in.results[0])
-	}
-	return withType(part, in.results[0])
 }

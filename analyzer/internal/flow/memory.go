@@ -52,7 +52,7 @@ func untouched(pointer *model.Value) *model.Value {
 
 // contentAt returns what a cell holds at the end of a block, or so far in the current one.
 func (f *frame) contentAt(c *cell, b *ssa.BasicBlock) *model.Value {
-	n, _ := slices.BinarySearchFunc(c.writes, f.rank(b)+1, func(w write, rank int) int { return cmp.Compare(w.rank, rank) })
+	n := c.writesBefore(f.rank(b) + 1)
 	if n == 0 {
 		return untouched(c.pointer)
 	}
@@ -68,9 +68,28 @@ func (f *frame) contentAt(c *cell, b *ssa.BasicBlock) *model.Value {
 		if c.merged == nil {
 			c.merged = map[*ssa.BasicBlock]*model.Value{}
 		}
-		c.merged[b] = f.waysInto(b).choose(model.Nothing, func(pred *ssa.BasicBlock) *model.Value { return f.contentAt(c, pred) })
+		c.merged[b] = f.waysInto(b).choose(model.Nothing, func(pred *ssa.BasicBlock) *model.Value { return f.contentAlong(c, pred, b) })
 	}
 	return c.merged[b]
+}
+
+// contentAlong returns what a cell holds on an edge. One that leaves a loop from its header carries what the
+// loop wrote, which the header itself came too early to see.
+func (f *frame) contentAlong(c *cell, from, to *ssa.BasicBlock) *model.Value {
+	if end := f.blocks[from.Index].loopEnd; end > 0 && (f.rank(to) > end || f.rank(to) < f.rank(from)) {
+		for _, w := range c.writes[c.writesBefore(end+1):c.writesBefore(end+2)] {
+			if w.block == from {
+				return w.content
+			}
+		}
+	}
+	return f.contentAt(c, from)
+}
+
+// writesBefore counts the writes of a lower rank.
+func (c *cell) writesBefore(rank int) int {
+	n, _ := slices.BinarySearchFunc(c.writes, rank, func(w write, rank int) int { return cmp.Compare(w.rank, rank) })
+	return n
 }
 
 func (f *frame) load(pointer *model.Value) *model.Value {
@@ -190,78 +209,4 @@ func character(v *model.Value) *model.Value {
 		return model.Spell(v, model.Fixed)
 	}
 	return v
-}
-
-// A memoryState changes whenever the content of any cell may have.
-type memoryState struct {
-	block  *ssa.BasicBlock
-	writes int
-}
-
-// maxDescents ends the descent into a structure whose parts point to one another in very many ways.
-const maxDescents = 2 * model.MaxSize
-
-// boundFrozen counts the cutting down of a value as descents, since it walks all of the value again.
-func (f *frame) boundFrozen(v *model.Value) *model.Value {
-	if v.Size() > model.MaxSize {
-		f.descents += maxDescents / 4
-	}
-	return model.Bound(v)
-}
-
-// closeLoop makes what one turn of a loop did stand for any number of turns, in the code after the loop.
-func (f *frame) closeLoop(header *ssa.BasicBlock, firstWrite int) {
-	ways := f.waysAround(header)
-	for _, instr := range header.Instrs {
-		phi, ok := instr.(*ssa.Phi)
-		if !ok {
-			break
-		}
-		before := f.values[phi]
-		after := ways.choose(model.Nothing, func(latch *ssa.BasicBlock) *model.Value { return f.edge(phi, latch) })
-		if before.Kind != model.Counter {
-			before = f.contentsIfGrown(before, after)
-			f.values[phi] = model.Bound(model.Widen(before, after))
-		} else if !after.Is(before) {
-			f.values[phi] = f.derive("loop", before.Type, before, after)
-		}
-	}
-	closed := map[*cell]bool{}
-	for _, c := range f.written[firstWrite:] {
-		if closed[c] {
-			continue
-		}
-		closed[c] = true
-		before := f.contentAt(c, header)
-		after := ways.choose(model.Nothing, func(latch *ssa.BasicBlock) *model.Value { return f.contentAt(c, latch) })
-		if widened := model.Bound(model.Widen(before, after)); !widened.Is(before) {
-			c.writes = append(c.writes, write{f.rank(f.block) + 1, header, widened})
-		}
-	}
-}
-
-// openLoop gives the numbers and flags that a loop sets a new value on each turn, where they are in memory
-// for want of a phi.
-func (f *frame) openLoop(header *ssa.BasicBlock) {
-	for _, b := range f.order[f.rank(header)-1 : f.blocks[header.Index].lastLatch] {
-		for _, instr := range b.Instrs {
-			store, ok := instr.(*ssa.Store)
-			if !ok {
-				continue
-			}
-			if local, ok := store.Addr.(*ssa.Alloc); ok && !local.Heap && f.values[local] != nil {
-				if t := f.typeOf(store.Val.Type()); t.Class == model.Number || t.Class == model.Bool {
-					f.store(f.values[local], f.counter(local.Comment, t))
-				}
-			}
-		}
-	}
-}
-
-// contentsIfGrown compares like with like: append turns a slice's memory into a plain list or text.
-func (f *frame) contentsIfGrown(before, after *model.Value) *model.Value {
-	if after.Kind == model.List || after.Kind == model.Concat {
-		return f.contents(before)
-	}
-	return before
 }

@@ -28,6 +28,7 @@ const (
 	Unexported // a field that no codec sees
 	NoJSON
 	NoMsgpack
+	Parsed       // a Field that stands for what was decoded from a part of a request
 	InMap        // an Entry of a map
 	FromPlainMap // a Hit in a map that is not named as a cache
 	Clipped      // a slice without spare capacity

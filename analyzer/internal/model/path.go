@@ -156,6 +156,9 @@ func (v *Value) String() string {
 	case Hit:
 		return "the hit"
 	case Field, Addr:
+		if v.Marked(Parsed) && v.Type.Name != "" && v.Type.Class == Struct {
+			return ShortName(v.Type.Name)
+		}
 		if strings.HasPrefix(v.Text, "[") { // an entry of a map, under a key that is no constant
 			return v.Args[0].String() + "[]"
 		}

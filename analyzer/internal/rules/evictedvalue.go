@@ -3,6 +3,7 @@ package rules
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/cachevet/cachevet/analyzer/internal/family"
 	"github.com/cachevet/cachevet/analyzer/internal/model"
@@ -29,6 +30,10 @@ func (c *checker) evictsAnotherValue(evict *family.Site) bool {
 		)
 		c.stored[evict.Family] = stored
 	}
+	if len(stored) > 0 && !slices.ContainsFunc(stored, func(site *family.Site) bool { return !isShuffled(evict.Op.Key, site.Op.Key) }) {
+		c.report(report.Invalidation, evict, missesStoredKey, evict.Key, stored[0].Func.Name, stored[0].Key)
+		return true
+	}
 	for i, hole := range holes(evict.Op.Key) {
 		problem := ""
 		for _, site := range stored {
@@ -46,6 +51,18 @@ func (c *checker) evictsAnotherValue(evict *family.Site) bool {
 		}
 	}
 	return false
+}
+
+// isShuffled reports whether two keys have parts of the same names, in another order.
+func isShuffled(a, b *model.Value) bool {
+	names := func(key *model.Value) (names []string) {
+		for _, hole := range holes(key) {
+			names = append(names, strings.ToLower(model.ShortName(hole.String())))
+		}
+		return names
+	}
+	x, y := names(a), names(b)
+	return !slices.Equal(x, y) && slices.Equal(slices.Sorted(slices.Values(x)), slices.Sorted(slices.Values(y)))
 }
 
 func holes(key *model.Value) []*model.Value {

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/cachevet/cachevet/analyzer/internal/catalog"
 	"github.com/cachevet/cachevet/analyzer/internal/family"
 	"github.com/cachevet/cachevet/analyzer/internal/model"
 	"github.com/cachevet/cachevet/analyzer/report"
@@ -38,6 +39,19 @@ func (c *checker) evictsAnotherShape(evict *family.Site) bool {
 }
 
 const missesStoredKey = "eviction of key %q misses the entry that %s stores under %q; build both with one function"
+
+// evictsByGlob reports a wildcard in a key that a library takes literally.
+//
+//	rdb.Del(ctx, "articles:*")
+func (c *checker) evictsByGlob(evict *family.Site) bool {
+	op := evict.Op
+	if !op.Defines() || !op.Has(model.Remote) || !catalog.IsLibraryName(op.Library) || !strings.HasSuffix(evict.Pattern, "*") ||
+		evict.Family.Has(model.Set) || evict.Family.Has(model.Get) {
+		return false
+	}
+	c.report(report.Invalidation, evict, "eviction of key %q takes the * literally; scan for the keys, or put a generation in them", evict.Key)
+	return true
+}
 
 // shapesMeeting reports such an eviction where its package and the storing one first meet.
 func (c *checker) shapesMeeting() {

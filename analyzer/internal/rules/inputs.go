@@ -17,6 +17,12 @@ func (f fill) varies(input *model.Value) bool {
 	if !isPlainData(input.Bare()) || input.Along(isPlumbing) {
 		return false
 	}
+	// The key may read the same parameter by its name, unless it is seen to take fields of what was parsed.
+	if input.Along(func(step *model.Value) bool {
+		return step.Marked(model.Parsed) && !slices.ContainsFunc(paths(f.get.Op.Key), step.Contains)
+	}) {
+		return false
+	}
 	switch {
 	case root.Kind == model.Context: // but a container of services is the same in every context
 		return input.Marked(model.Scope) || !input.Along(func(step *model.Value) bool { return step.Owner.Has(model.Service) })
@@ -89,8 +95,15 @@ func covers(inKey []*model.Value, input *model.Value) bool {
 			}
 		}
 		// Of a struct that is passed on whole, the part in the key may be all that is read.
-		return overlap(part, input) || identifies(part, input) || spellsURL(part, input)
+		return overlap(part, input) && !isGlimpse(part, input) || identifies(part, input) || spellsURL(part, input)
 	})
+}
+
+// isGlimpse reports whether part is only the length of a list, or one of its elements.
+func isGlimpse(part, list *model.Value) bool {
+	part = part.Bare()
+	isOne := part.Kind == model.Elem && part.Args[1].Kind == model.Const
+	return list.Type.Class == model.Slice && (isOne || outlined(part) != part) && part.Args[0].Bare().Is(list.Bare())
 }
 
 // identifies reports whether part is the id of an entity that input is another field of.

@@ -20,11 +20,10 @@ func (c *checker) invalidation() {
 				c.flushForOneRecord(site)
 			case site.Action == model.Set && c.keepsOldName(site):
 			case site.Action == model.Set && isData(site.Family) && !site.Op.Has(model.Flight):
-				c.fillInTransaction(site)
+				_ = c.fillInTransaction(site) || c.storesEarly(site)
 			case site.Action == model.Evict && site.Family != nil && site.Family.NotCache != family.PlainMap && !c.isExpiry(site):
-				_ = c.evictsAnotherShape(site) || c.evictsByAnotherField(site) || c.evictsAnotherValue(site) || c.evictsEarly(site) ||
-					c.ignoresEventVersion(site) ||
-					c.leavesPartner(site)
+				_ = c.evictsByGlob(site) || c.evictsAnotherShape(site) || c.evictsByAnotherField(site) ||
+					c.evictsAnotherValue(site) || c.evictsEarly(site) || c.ignoresEventVersion(site) || c.leavesPartner(site)
 			}
 		}
 	}
@@ -139,12 +138,12 @@ func (c *checker) isRenewedLater(from, evict *family.Site) bool {
 }
 
 // fillInTransaction reports a Set of what a transaction wrote, before its commit, which may never come.
-func (c *checker) fillInTransaction(set *family.Site) {
+func (c *checker) fillInTransaction(set *family.Site) bool {
 	around, at := c.Around(set)
 	written := false
 	for _, earlier := range slices.Backward(around[:at]) {
 		if earlier.Action == model.Commit && !earlier.Op.When.Excludes(set.Op.When) {
-			return
+			return false
 		}
 		if earlier.Action == model.Begin {
 			break
@@ -155,11 +154,27 @@ func (c *checker) fillInTransaction(set *family.Site) {
 		return (site.Action == model.Begin || site.Action == model.Commit) && !site.Op.When.Excludes(set.Op.When)
 	})
 	if i < 0 || !written || set.Op.Has(model.Later) {
-		return
+		return false
 	}
 	if commit := around[at+i]; commit.Action == model.Commit && commit.Op.Pos != set.Op.Pos && !c.isRenewedLater(commit, set) {
 		c.report(report.Invalidation, set,
 			"key %q is filled inside an open transaction, which may roll back; fill it after the commit",
 			set.Key)
+		return true
 	}
+	return false
+}
+
+// storesEarly reports a Set of what is then written to the source, where the write may fail.
+func (c *checker) storesEarly(set *family.Site) bool {
+	if set.Op.Has(model.Paired|model.Later|model.IfAbsent) || !set.Family.Evidence.Has(family.Fills) || set.Family.Evidence.Has(family.Checked) {
+		return false
+	}
+	write := c.changeAfter(set)
+	if write == nil || write.Action != model.Update || !concerns(write, set.Op.Payload()) || !c.caches(set.Family, write.Op.Subject) ||
+		c.isRenewedLater(write, set) || !borneOut(set, func(caller *family.Site) bool { return !c.isRenewedLater(caller, caller) }) {
+		return false
+	}
+	c.report(report.Invalidation, set, "key %q is set before the write in %s, which may fail; set it after the write", set.Key, write.Op.Name)
+	return true
 }

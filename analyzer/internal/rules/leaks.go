@@ -32,6 +32,8 @@ type leakVisit struct {
 type leakContext struct {
 	hidden              model.Marks // the fields that the codec leaves out
 	inView, conditional bool
+	// scrubbed is set within a map from which a credential's entry was deleted.
+	scrubbed bool
 }
 
 func leaks(v *model.Value, codec string) []leak {
@@ -78,6 +80,9 @@ func (s *leakSearch) visit(v *model.Value, in leakContext, record *model.Value) 
 }
 
 func (s *leakSearch) visitRecord(record *model.Value, in leakContext) {
+	in.scrubbed = in.scrubbed || slices.ContainsFunc(record.Args[1:], func(entry *model.Value) bool {
+		return entry.Marked(model.InMap) && entry.Marked(model.Credential) && entry.Args[0].IsConstant()
+	})
 	s.visit(record.Args[0], in, record)
 	for _, entry := range record.Args[1:] {
 		if entry.Marked(in.hidden) || in.hidden&model.NoJSON != 0 && record.Type.Has(model.OwnJSON) {
@@ -127,6 +132,8 @@ func isPrivateThroughout(field *model.Value) bool {
 	return field.Marked(model.Forbidden | model.Editorial)
 }
 
+func isHeaders(v *model.Value) bool { return v.Type.Has(model.Headers) }
+
 func conceals(call *model.Value) bool {
 	return catalog.ConcealingWords.In(catalog.Split(call.Text))
 }
@@ -144,6 +151,10 @@ func (s *leakSearch) visitAtom(v *model.Value, in leakContext, record *model.Val
 			if arg.Holds(model.Secret) && arg.Type.Class != model.Struct {
 				s.visit(arg, in, nil)
 			}
+		}
+	case v.Kind == model.Elem && v.Args[1].Kind == model.Counter && v.Args[0].Along(isHeaders):
+		if !in.conditional && !in.scrubbed { // a loop copies every header
+			s.visit(v.Args[0], in, nil)
 		}
 	case v.IsStep() && v.Kind != model.Deref && v.Args[0].Along(isPrivateThroughout):
 		s.visit(v.Args[0], in, nil)

@@ -160,10 +160,11 @@ func (c *checker) keepsInStep(site, write *family.Site) bool {
 
 func (c *checker) breaks(write *family.Site, h habit) bool {
 	// Only in the sibling's own layer: below it the cache is out of reach, and above it already dealt with.
-	if !changes(write, h.evict.Family) || write.Func.Name == h.write.Func.Name ||
-		receiver(write.Function) != receiver(h.write.Function) ||
-		write.Op.Level != h.write.Op.Level {
+	if !changes(write, h.evict.Family) || receiver(write.Function) != receiver(h.write.Function) || write.Op.Level != h.write.Op.Level {
 		return false
+	}
+	if write.Func.Name == h.write.Func.Name {
+		return write.Func == h.write.Func && c.bypasses(write, h)
 	}
 	// It may keep another family of the same subject in step, and have no effect on this one.
 	if around, _ := c.Around(write); slices.ContainsFunc(around, func(site *family.Site) bool {
@@ -173,6 +174,14 @@ func (c *checker) breaks(write *family.Site, h habit) bool {
 	}
 	leaves := func(site *family.Site) bool { return !c.touches(site, h.evict.Family.ID) }
 	return leaves(write) && !anyCaller(write, func(caller *family.Site) bool { return !leaves(caller) })
+}
+
+// bypasses reports whether a write lies on a branch that reaches none of its own function's evictions.
+func (c *checker) bypasses(write *family.Site, h habit) bool {
+	around, _ := c.Around(write)
+	return len(write.Callers) == 0 && concerns(write, h.evict.Op.Key) && !slices.ContainsFunc(around, func(site *family.Site) bool {
+		return (renews(site, site) || site.Action == model.Announce) && !site.Op.When.Excludes(write.Op.When)
+	})
 }
 
 func anyCaller(site *family.Site, test func(*family.Site) bool) bool {

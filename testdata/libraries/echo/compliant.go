@@ -32,3 +32,15 @@ func (s *Compliant) ByURL(c echo.Context) error {
 	s.store.Store(key, title)
 	return c.String(200, title)
 }
+
+func (s *Compliant) ByForm(c echo.Context) error {
+	var form Form
+	_ = c.Bind(&form)
+	key := "form:public:" + form.ID + ":" + form.Lang
+	if hit, ok := s.store.Load(key); ok {
+		return c.String(200, hit.(string))
+	}
+	title, _ := s.articles.Title(c.Request().Context(), form.ID, form.Lang)
+	s.store.Store(key, title)
+	return c.String(200, title)
+}

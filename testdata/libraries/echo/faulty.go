@@ -33,3 +33,17 @@ func (s *Faulty) ByHeader(c echo.Context) error {
 	s.store.Store(key, title) // want `keydeps: value depends on .*Accept-Language`
 	return c.String(200, title)
 }
+
+type Form struct{ ID, Lang string }
+
+func (s *Faulty) ByForm(c echo.Context) error {
+	var form Form
+	_ = c.Bind(&form)
+	key := "form:public:" + form.ID
+	if hit, ok := s.store.Load(key); ok {
+		return c.String(200, hit.(string))
+	}
+	title, _ := s.articles.Title(c.Request().Context(), form.ID, form.Lang)
+	s.store.Store(key, title) // want `keydeps: value depends on Form.Lang`
+	return c.String(200, title)
+}

@@ -32,3 +32,15 @@ func (s *Compliant) ByURL(c *fiber.Ctx) error {
 	s.store.Store(key, title)
 	return c.Status(200).SendString(title)
 }
+
+func (s *Compliant) ByForm(c *fiber.Ctx) error {
+	var form Form
+	_ = c.QueryParser(&form)
+	key := "form:public:" + form.ID + ":" + form.Lang
+	if hit, ok := s.store.Load(key); ok {
+		return c.SendString(hit.(string))
+	}
+	title, _ := s.articles.Title(c.UserContext(), form.ID, form.Lang)
+	s.store.Store(key, title)
+	return c.SendString(title)
+}

@@ -33,3 +33,17 @@ func (s *Faulty) ByHeader(c *fiber.Ctx) error {
 	s.store.Store(key, title) // want `keydeps: value depends on .*Accept-Language`
 	return c.Status(200).SendString(title)
 }
+
+type Form struct{ ID, Lang string }
+
+func (s *Faulty) ByForm(c *fiber.Ctx) error {
+	var form Form
+	_ = c.QueryParser(&form)
+	key := "form:public:" + form.ID
+	if hit, ok := s.store.Load(key); ok {
+		return c.SendString(hit.(string))
+	}
+	title, _ := s.articles.Title(c.UserContext(), form.ID, form.Lang)
+	s.store.Store(key, title) // want `keydeps: value depends on Form.Lang`
+	return c.SendString(title)
+}

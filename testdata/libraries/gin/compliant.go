@@ -34,3 +34,28 @@ func (s *Compliant) ByURL(c *gin.Context) {
 	s.store.Store(key, title)
 	c.String(200, title)
 }
+
+func (s *Compliant) ByForm(c *gin.Context) {
+	var form Form
+	_ = c.ShouldBindQuery(&form)
+	key := "form:public:" + form.ID + ":" + form.Lang
+	if hit, ok := s.store.Load(key); ok {
+		c.String(200, hit.(string))
+		return
+	}
+	title, _ := s.articles.Title(c, form.ID, form.Lang)
+	s.store.Store(key, title)
+	c.String(200, title)
+}
+
+func (s *Compliant) Middleware(c *gin.Context) {
+	key := "body:public:" + c.Request.URL.RequestURI()
+	if hit, ok := s.store.Load(key); ok {
+		c.Data(200, "text/html", hit.([]byte))
+		return
+	}
+	w := &recorder{ResponseWriter: c.Writer}
+	c.Writer = w
+	c.Next()
+	s.store.Store(key, w.body)
+}

@@ -35,3 +35,35 @@ func (s *Faulty) ByHeader(c *gin.Context) {
 	s.store.Store(key, title) // want `keydeps: value depends on .*Accept-Language`
 	c.String(200, title)
 }
+
+type Form struct{ ID, Lang string }
+
+func (s *Faulty) ByForm(c *gin.Context) {
+	var form Form
+	_ = c.ShouldBindQuery(&form)
+	key := "form:public:" + form.ID
+	if hit, ok := s.store.Load(key); ok {
+		c.String(200, hit.(string))
+		return
+	}
+	title, _ := s.articles.Title(c, form.ID, form.Lang)
+	s.store.Store(key, title) // want `keydeps: value depends on Form.Lang`
+	c.String(200, title)
+}
+
+type recorder struct {
+	gin.ResponseWriter
+	body []byte
+}
+
+func (s *Faulty) Middleware(c *gin.Context) {
+	key := "body:public:" + c.Request.URL.Path
+	if hit, ok := s.store.Load(key); ok {
+		c.Data(200, "text/html", hit.([]byte))
+		return
+	}
+	w := &recorder{ResponseWriter: c.Writer}
+	c.Writer = w
+	c.Next()
+	s.store.Store(key, w.body) // want `keydeps: value depends on c.Request.URL.RawQuery`
+}

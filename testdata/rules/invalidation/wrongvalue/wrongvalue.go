@@ -37,7 +37,7 @@ func (s *Service) Seat(teamID, memberID string) (string, error) {
 
 func (s *Service) Swapped(teamID, memberID string) error {
 	err := s.repo.RemoveSeat(teamID, memberID)
-	s.seats.Delete(seatKey(memberID, teamID)) // want `invalidation: .*has memberID where Service.Seat has teamID`
+	s.seats.Delete(seatKey(memberID, teamID)) // want `invalidation: .*"team:{memberID}:{teamID}" misses .* "team:{teamID}:{memberID}"`
 	return err
 }
 
