@@ -7,8 +7,11 @@ import (
 )
 
 // pair joins each Set to the Get whose miss leads to it.
-func (f *frame) pair(summary *model.Summary) {
-	served := f.servedHits()
+func (f *frame) pair(function *model.Function) {
+	served, answers := f.servedHits(), function.Results
+	if function.ReturnsError {
+		answers = answers[:len(answers)-1]
+	}
 	gets, order := map[uint64][]*model.Op{}, map[uint64]int{}
 	var sinceWrite []uint64
 	for i, op := range f.ops {
@@ -30,10 +33,10 @@ func (f *frame) pair(summary *model.Summary) {
 			if served[op.Site] {
 				op.Flags |= model.Serves
 			}
-			if slices.ContainsFunc(summary.Results, func(v *model.Value) bool { return fallsBack(v, op.Site) }) {
+			if slices.ContainsFunc(answers, func(v *model.Value) bool { return fallsBack(v, op.Site) }) {
 				op.Flags |= model.FallsBack
 			}
-			if op.Key.Kind == model.Param && slices.ContainsFunc(summary.Results, func(v *model.Value) bool { return loadsByKey(v, op) }) {
+			if op.Key.Kind == model.Param && slices.ContainsFunc(answers, func(v *model.Value) bool { return loadsByKey(v, op) }) {
 				op.Flags |= model.KeyIsID
 			}
 		case model.Set:
@@ -65,7 +68,7 @@ func (f *frame) servedHits() map[uint64]bool {
 }
 
 func fallsBack(result *model.Value, site uint64) bool {
-	return result.Kind == model.If && result.Type.Class != model.ErrorClass && result.Args[0].Mentions(site) &&
+	return result.Kind == model.If && result.Args[0].Mentions(site) &&
 		slices.ContainsFunc(result.Alternatives(), func(v *model.Value) bool { return v.Holds(model.HasSource) && !v.Mentions(site) })
 }
 

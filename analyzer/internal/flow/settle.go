@@ -28,7 +28,7 @@ func (f *frame) settle(summary *model.Summary) *model.Function {
 		results := f.resultTypes(f.fn.Signature)
 		function.ReturnsError = len(results) > 0 && results[len(results)-1].Class == model.ErrorClass
 		function.TakesEvent = f.takesEvent(function)
-		f.pair(summary)
+		f.pair(function)
 		for _, op := range f.ops {
 			if op.Action == model.Set && !op.Has(model.Paired) && op.Value.Kind == model.Nil && op.Value.Type.Class != model.Struct {
 				op.Action, op.Value = model.Evict, nil // a deletion, spelled as a store of nil
