@@ -283,6 +283,12 @@ func analyse(tb testing.TB, loaded []*packages.Package) *analyzer.Result {
 	return graph.Roots[0].Result.(*analyzer.Result)
 }
 
+func analyseSource(tb testing.TB, source string) *analyzer.Result {
+	tb.Helper()
+	program := hardInput{generate: func(int) map[string]string { return map[string]string{"app": source} }}
+	return analyse(tb, program.load(tb, 0))
+}
+
 func TestHardInput(t *testing.T) {
 	for _, in := range hardInputs {
 		t.Run(in.name, func(t *testing.T) {

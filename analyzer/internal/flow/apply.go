@@ -296,7 +296,8 @@ func (s *substitution) selectField(owner, field *model.Value) *model.Value {
 			return got
 		}
 	}
-	return model.Select(s.contents(owner), field)
+	// A captured pointer is a pointer to one.
+	return model.Select(s.contents(s.contents(owner)), field)
 }
 
 // keepDescription carries what the callee knew of a value over to the value that takes its place.

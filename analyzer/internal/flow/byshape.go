@@ -156,7 +156,8 @@ func (f *frame) sortArguments(in *invocation, a *access, verb catalog.Verb) bool
 		if data[0].Type.Class != model.Text && data[last].Type.Class == model.Text {
 			at = 0
 		}
-		a.into, data = data[at], slices.Delete(data, at, at+1)
+		a.into = data[at]
+		data = slices.Delete(data, at, at+1)
 		a.Flags |= model.Serialises
 	case a.Action == model.Count:
 		data = data[:1]

@@ -93,7 +93,8 @@ func split(op model.Op) []*model.Op {
 			return false
 		}
 		if part.Args[0].Is(model.Either) {
-			return len(parts) == 1 || model.ShapeOf(part).Worded()
+			isOptional := part.Args[1].IsZero() || part.Args[2].IsZero() // as what a loop adds is
+			return len(parts) == 1 || !isOptional && model.ShapeOf(part).Worded()
 		}
 		if len(parts) == 1 && (part.Args[1].IsZero() || part.Args[2].IsZero()) {
 			return true // the key is only built if the cache is in use

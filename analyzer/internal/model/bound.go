@@ -196,6 +196,11 @@ func thinChoice(v *Value) *Value {
 	if visit(v); len(alternatives) > maxThinAlternatives || v.Type.Class == Bool {
 		return v
 	}
+	for i, alternative := range alternatives {
+		if v.Holds(HasHit) && !alternative.Holds(HasHit) && alternative.Size() > MaxSize/(2*maxThinAlternatives) {
+			alternatives[i] = Blur(alternative) // so that it does not crowd the hit out
+		}
+	}
 	reasons, thin := influenceOf(conditions...), alternatives[0]
 	for i, alternative := range alternatives[1:] {
 		thin = choice(New(Value{Kind: Unknown, Text: TooLarge, Index: i, Type: BoolType, Args: []*Value{reasons}}), thin, alternative)

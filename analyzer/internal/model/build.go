@@ -215,7 +215,14 @@ func Index(v, index *Value, t *Type) *Value {
 	case Void, Nil:
 		return v
 	case If:
-		return Choose(v.Args[0], Index(v.Args[1], index, t), Index(v.Args[2], index, t))
+		a, b := Index(v.Args[1], index, t), Index(v.Args[2], index, t)
+		// A constant that is appended on one branch tells which way the condition went.
+		if a.Kind == Const && b.Kind == Void {
+			b = Zero
+		} else if b.Kind == Const && a.Kind == Void {
+			a = Zero
+		}
+		return Choose(v.Args[0], a, b)
 	case Splice, Repeat:
 		return Index(v.Args[0], index, t)
 	case List:

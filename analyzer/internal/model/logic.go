@@ -1,5 +1,7 @@
 package model
 
+import "strconv"
+
 // Choose returns a if cond holds and b otherwise. What both share is kept outside the choice, so that a
 // key that n branches extend has n parts and not 2^n.
 func Choose(cond, a, b *Value) *Value {
@@ -135,6 +137,12 @@ func Equal(a, b *Value) *Value {
 
 // Less returns a < b.
 func Less(a, b *Value) *Value {
+	if a.Kind == Const && b.Kind == Const && a.Type.Class == Number {
+		x, errX := strconv.Atoi(a.Text)
+		if y, errY := strconv.Atoi(b.Text); errX == nil && errY == nil {
+			return Boolean(x < y)
+		}
+	}
 	return New(Value{Kind: Compare, Text: "<", Type: BoolType, Args: []*Value{a, b}})
 }
 
