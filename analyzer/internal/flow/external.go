@@ -91,8 +91,10 @@ func servesIO(v *model.Value) bool {
 // reachesOut guesses whether a call does I/O or reads state that can change.
 func (f *frame) reachesOut(in *invocation) bool {
 	switch {
-	case in.object == nil, isAbstract(in.object), catalog.DoesIO(in.Package):
+	case in.object == nil, isAbstract(in.object):
 		return true
+	case catalog.DoesIO(in.Package): // but for its plain values, such as an IP address
+		return !in.isMethod || in.Name != "String" && in.args[0].Type.Class != model.Text
 	case slices.ContainsFunc(in.args, servesIO):
 		return true
 	case in.object.Pkg() == f.Package:

@@ -158,6 +158,9 @@ func Bound(v *Value) *Value {
 		if thin := thinChoice(v); thin.Size() <= MaxSize/2 {
 			return thin
 		}
+		if thin := hitsOrOther(v); thin.Size() <= MaxSize/2 {
+			return thin
+		}
 	}
 	if v.Kind != Record && v.Kind != Object && v.Kind != Tuple && v.Kind != Entry && v.Kind != Closure {
 		return Blur(v)
@@ -196,14 +199,21 @@ func thinChoice(v *Value) *Value {
 	if visit(v); len(alternatives) > maxThinAlternatives || v.Type.Class == Bool {
 		return v
 	}
-	for i, alternative := range alternatives {
-		if v.Holds(HasHit) && !alternative.Holds(HasHit) && alternative.Size() > MaxSize/(2*maxThinAlternatives) {
-			alternatives[i] = Blur(alternative) // so that it does not crowd the hit out
-		}
-	}
 	reasons, thin := influenceOf(conditions...), alternatives[0]
 	for i, alternative := range alternatives[1:] {
 		thin = choice(New(Value{Kind: Unknown, Text: TooLarge, Index: i, Type: BoolType, Args: []*Value{reasons}}), thin, alternative)
+	}
+	return thin
+}
+
+// hitsOrOther keeps the hits that a large choice is between, so that the other values do not crowd them out.
+func hitsOrOther(v *Value) *Value {
+	thin, kept := Blur(v), map[uint64]bool{}
+	for _, alternative := range v.Alternatives() {
+		if alternative.Root().Kind == Hit && !kept[alternative.id] {
+			kept[alternative.id] = true
+			thin = choice(New(Value{Kind: Unknown, Text: TooLarge, Index: len(kept), Type: BoolType, Args: []*Value{alternative}}), alternative, thin)
+		}
 	}
 	return thin
 }

@@ -37,7 +37,7 @@ func (c *checker) keyScope(f *family.Family) {
 func (c *checker) unscopedKey(op *model.Op) string {
 	shape := model.ShapeOf(op.Key)
 	if op.Has(model.Open|model.Supplied) || shape.Unresolved() != "" || c.Scope(op) != "" ||
-		slices.ContainsFunc(shape, isConfiguredPrefix) {
+		slices.ContainsFunc(shape.All(), isBuiltElsewhere) {
 		return ""
 	}
 	isPlain := func(part model.Part) bool {
@@ -55,10 +55,14 @@ func (c *checker) unscopedKey(op *model.Op) string {
 	return "unscoped"
 }
 
-// isConfiguredPrefix reports whether a part is set where the store is made, and so may be a scope.
-func isConfiguredPrefix(part model.Part) bool {
-	return part.Kind == model.HolePart && part.Value.Marked(model.KeyLike) && part.Value.Type.Class == model.Text &&
-		(part.Value.Root().Marked(model.Receiver|model.Captured) || part.Value.Owner.Has(model.Wrapper))
+// isBuiltElsewhere reports whether a part is a prefix that is set where the store is made, or a key that came
+// through a channel. Either may hold a scope.
+func isBuiltElsewhere(part model.Part) bool {
+	if part.Kind != model.HolePart || !part.Value.Marked(model.KeyLike) || part.Value.Type.Class != model.Text {
+		return false
+	}
+	root := part.Value.Root()
+	return root.Marked(model.Receiver|model.Captured) || part.Value.Owner.Has(model.Wrapper) || root.Text == model.Channel
 }
 
 // withScope spells a key with "public" after its leading literal, in the key's own separator.
