@@ -29,10 +29,11 @@ type Family struct {
 	NotCache string `json:"notCache,omitempty"`
 	// Filled is set if a miss is seen to fill it, which outweighs what another package took it for.
 	Filled bool `json:"-"`
-	// Class is the kind of store, and Open is set if the key is a parameter. Such a row gives way to those
-	// of the packages that call it.
-	Class string `json:"-"`
-	Open  bool   `json:"-"`
+	// Class is the kind of store, and Origins identify the store calls behind the row. Open is set if the key
+	// is a parameter. Such a row gives way to those of the packages that call it.
+	Class   string   `json:"-"`
+	Origins []uint64 `json:"-"`
+	Open    bool     `json:"-"`
 	// Unresolved says why a part of the key is not known.
 	Unresolved string `json:"unresolved,omitempty"`
 }
@@ -49,14 +50,17 @@ type Site struct {
 func Merge(families []Family) []Family {
 	byID := map[string]int{}
 	var merged []Family
-	called := map[string]bool{}
+	called, reached := map[string]bool{}, map[uint64]bool{}
 	for _, f := range families {
 		if !f.Open {
 			called[f.Class], called[f.ID] = f.Class != "", true
+			for _, origin := range f.Origins {
+				reached[origin] = true
+			}
 		}
 	}
 	for _, f := range families {
-		if f.Open && (called[f.Class] || called[f.ID]) {
+		if f.Open && (called[f.Class] || called[f.ID] || slices.ContainsFunc(f.Origins, func(o uint64) bool { return reached[o] })) {
 			continue
 		}
 		i, seen := byID[f.ID]
@@ -87,6 +91,7 @@ func (f *Family) absorb(other Family) {
 	if f.Filled = f.Filled || other.Filled; f.Filled {
 		f.NotCache = ""
 	}
+	f.Origins = append(f.Origins, other.Origins...)
 	f.Reads = append(f.Reads, other.Reads...)
 	f.Writes = append(f.Writes, other.Writes...)
 	f.Evictions = append(f.Evictions, other.Evictions...)

@@ -75,7 +75,7 @@ func (p *Package) row(site *Site, fset *token.FileSet) report.Family {
 	op := site.Op
 	row := report.Family{
 		ID: site.ID(), Store: model.ShownName(op.Store), Library: op.Library, Key: site.Key, Owner: site.Loader,
-		Scope: p.Scope(op), Class: accessorStore(op.Store), VersionCheck: versionCheck(site),
+		Scope: p.Scope(op), Class: accessorStore(op.Store), VersionCheck: versionCheck(site), Origins: []uint64{op.Origin},
 	}
 	if site.Family == nil {
 		row.Unresolved, row.Open = "its callers, which give the key, are not in view", true

@@ -1,6 +1,7 @@
 package flow
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/cachevet/cachevet/analyzer/internal/model"
@@ -50,6 +51,7 @@ func (f *frame) emit(op model.Op) {
 			return
 		}
 		f.impure = true
+		op.Origin = cmp.Or(op.Origin, model.Mix(f.sites, uint64(len(f.ops))))
 		op.Declared |= op.Store.Held(model.Directives) | f.DeclaredAt(op.Pos)
 		if op.Key != nil {
 			op.Declared |= op.Key.Held(model.Directives)

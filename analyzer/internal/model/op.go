@@ -80,6 +80,8 @@ type Op struct {
 	Site uint64 `json:",omitempty"`
 	// Level counts the calls that it has risen through since its key was complete.
 	Level int `json:",omitempty"`
+	// Origin is the same for an operation in every function that it rises into.
+	Origin uint64 `json:",omitempty"`
 	// Holder is the StoreName in the function that completed the key, if the store had a place of its own there.
 	Holder string `json:",omitempty"`
 	// Pattern is the key's shape in the function that completed it.

@@ -156,6 +156,9 @@ func (v *Value) String() string {
 	case Hit:
 		return "the hit"
 	case Field, Addr:
+		if v.Owner != nil && v.Owner.Name != "" && v.Args[0].Label == "" && v.Root().Kind == Unknown {
+			return ShortName(v.Owner.Name) + "." + v.Text
+		}
 		if v.Marked(Parsed) && v.Type.Name != "" && v.Type.Class == Struct {
 			return ShortName(v.Type.Name)
 		}
