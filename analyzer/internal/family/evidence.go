@@ -31,6 +31,7 @@ const (
 	Discriminated                      // the key starts with a name that its user is configured with
 	Defining                           // its function completes the key
 	Relayed                            // a callee already showed this fill
+	UnresolvedKey                      // a part of the key is not known
 	RandomKey
 	RandomValue
 	MissIsError
@@ -66,6 +67,7 @@ func (p *Package) describe(site *Site) {
 
 	e := &site.Evidence
 	e.note(Replays, catalog.ReplayWords.In(p.Words.Words(site.Key)))
+	e.note(UnresolvedKey, shape.Unresolved() != "")
 	e.note(Defining, op.Defines())
 	e.note(Relayed, op.From != nil && op.From.Has(model.Filled))
 	e.note(Declared, op.Declared&model.DeclaredCache != 0)

@@ -158,21 +158,19 @@ func takesKey(params *types.Tuple) bool {
 	return false
 }
 
-// isConnection reports whether a type is a library's client or connection.
+// isConnection reports whether a type is an open file, or a library's client or connection.
 func (d *describer) isConnection(named *types.Named) bool {
 	pkg := named.Obj().Pkg()
-	return pkg != nil && catalog.LiveWords.Ends(d.words.Words(named.Obj().Name())) &&
+	return qualifiedName(named) == "os.File" || pkg != nil && catalog.LiveWords.Ends(d.words.Words(named.Obj().Name())) &&
 		(catalog.DoesIO(pkg.Path()) || catalog.IsLibrary(catalog.Unversioned(pkg.Path())))
 }
 
 func (d *describer) describeFields(described *model.Type, t types.Type, depth int) {
-	fields := structOf(t)
+	fields, isRecord := structOf(t), false
 	for i := range fields.NumFields() {
 		field := fields.Field(i)
 		named := namedOf(field.Type())
-		if isSerialised(fields, i) {
-			described.Traits &^= model.Live | model.Handle | model.Service // a record about a client is no client
-		}
+		isRecord = isRecord || isSerialised(fields, i)
 		switch {
 		case named != nil && (qualifiedName(named) == "sync.Mutex" || qualifiedName(named) == "sync.RWMutex"):
 			described.Traits |= model.Locked
@@ -191,6 +189,9 @@ func (d *describer) describeFields(described *model.Type, t types.Type, depth in
 		case d.words.IsModTime(field.Name()):
 			described.ModTime = field.Name()
 		}
+	}
+	if isRecord {
+		described.Traits &^= model.Live | model.Handle | model.Service // a record about a client, or with one, is no client
 	}
 }
 

@@ -127,6 +127,10 @@ func sameKey(get, set *model.Op) bool {
 	if set.Key.Holds(model.HasRandom) && !get.Key.Holds(model.HasRandom) {
 		return false
 	}
+	// Nothing else says that a plain map is a cache, so a key of the same shape is too little.
+	if set.Has(model.Unnamed) && !set.Key.Holds(model.HasSource) && !slices.EqualFunc(model.Inputs(get.Key), model.Inputs(set.Key), (*model.Value).Is) {
+		return false
+	}
 	loads := set.Value.Origins(get.Site)
 	isForeign := func(origin *model.Value) bool {
 		return origin.Kind == model.Source && !slices.ContainsFunc(loads, func(load *model.Value) bool { return load.Text == origin.Text }) &&

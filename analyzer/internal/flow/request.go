@@ -43,14 +43,11 @@ func (f *frame) contextValue(key *model.Value, t *model.Type) *model.Value {
 	case key.Kind != model.Nil:
 		name = key.String()
 	}
-	return model.New(
-		model.Value{
-			Kind:  model.Context,
-			Text:  "ctx[" + name + "]",
-			Type:  t,
-			Marks: f.words.Marks(name) & (model.Meaning | model.Incidental),
-		},
-	)
+	marks := f.words.Marks(name) & (model.Meaning | model.Incidental)
+	if catalog.LiveWords.Ends(f.words.Words(name)) {
+		marks &^= model.Scope // a client is more often a connection than a reader
+	}
+	return model.New(model.Value{Kind: model.Context, Text: "ctx[" + name + "]", Type: t, Marks: marks})
 }
 
 // part returns the part of a request that an accessor reads.

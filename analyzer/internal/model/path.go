@@ -154,6 +154,9 @@ func (v *Value) String() string {
 	case Clock:
 		return "now"
 	case Hit:
+		if v.Marked(FromPlainMap) && v.Type.Class == Struct {
+			return ShortName(v.Type.Name)
+		}
 		return "the hit"
 	case Field, Addr:
 		if v.Owner != nil && v.Owner.Name != "" && v.Args[0].Label == "" && v.Root().Kind == Unknown {

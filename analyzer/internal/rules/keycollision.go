@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/cachevet/cachevet/analyzer/internal/catalog"
 	"github.com/cachevet/cachevet/analyzer/internal/family"
@@ -110,6 +111,11 @@ func (c *checker) runTogether(before model.Shape, second model.Part) bool {
 }
 
 func (c *checker) joinsFreeText(item model.Shape) bool {
+	// Text hardly ever holds such a character, which is why it was chosen.
+	isControl := func(r rune) bool { return unicode.IsControl(r) && !unicode.IsSpace(r) }
+	if !c.strict && slices.ContainsFunc(item, func(part model.Part) bool { return strings.ContainsFunc(part.Text, isControl) }) {
+		return false
+	}
 	for i, part := range item {
 		if isFreeText(item[:i], part) && part.Value.Root().Kind == model.Param &&
 			!catalog.TokenListWords.Ends(c.Words.Words(part.Value.String())) {

@@ -58,7 +58,20 @@ func Check(pkg *family.Package, imports []Import, strict bool) []*Finding {
 	}
 	c.invalidation()
 	c.sharedMutation()
-	return c.findings
+	return withoutFlightTwins(c.findings)
+}
+
+// withoutFlightTwins drops a finding on a singleflight's key that is also made on the cache around it.
+func withoutFlightTwins(findings []*Finding) []*Finding {
+	type fault struct{ function, message string }
+	isFlight := func(f *Finding) bool { return f.Site != nil && f.Site.Op.Has(model.Flight) }
+	onCache := map[fault]bool{}
+	for _, f := range findings {
+		if !isFlight(f) {
+			onCache[fault{f.Function, f.Message}] = true
+		}
+	}
+	return slices.DeleteFunc(findings, func(f *Finding) bool { return isFlight(f) && onCache[fault{f.Function, f.Message}] })
 }
 
 func (c *checker) report(rule report.Rule, site *family.Site, format string, args ...any) *Finding {

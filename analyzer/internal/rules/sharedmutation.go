@@ -38,7 +38,7 @@ func (c *checker) sharedMutation() {
 			isUpdate := op.Has(model.Appends) && slices.ContainsFunc(sites, func(set *family.Site) bool {
 				return set.Action == model.Set && set.Family == w.family && set.Op.Modifies()
 			})
-			if w.family.IsCache() && !reported[w] && !isUpdate {
+			if w.family.IsCache() && !holdsOwnState(w.family) && !reported[w] && !isUpdate {
 				reported[w] = true
 				finding := c.report(report.SharedMutation, site,
 					"write to %s changes the value cached under key %q for every later reader; copy it first",
@@ -47,6 +47,11 @@ func (c *checker) sharedMutation() {
 			}
 		}
 	}
+}
+
+// holdsOwnState reports whether a plain map is filled with objects that its owner makes, to write to them.
+func holdsOwnState(f *family.Family) bool {
+	return f.Evidence.Has(family.Accumulates) && f.Entries[0].Flags&model.Unnamed != 0
 }
 
 // isGuarded reports whether the value has a lock of its own, or the write is a store's own bookkeeping.

@@ -66,6 +66,9 @@ func (c *checker) reportAtImport(rule report.Rule, f *family.Family, entry *fami
 }
 
 func (c *checker) conflict(a, b *family.Entry) string {
+	if (a.Evidence | b.Evidence).Has(family.UnresolvedKey) {
+		return "" // they may differ in that part
+	}
 	if a.Exact != b.Exact || a.Evidence.Has(family.Discriminated) && receiver(a.Function) != receiver(b.Function) ||
 		a.Action != model.Set && b.Action != model.Set ||
 		!model.WordedPattern(a.Exact) && a.Key != b.Key && !(a.Evidence&b.Evidence).Has(family.KeyedByID) ||

@@ -43,3 +43,16 @@ func Greeting(ctx context.Context) string {
 	w.redis.Set("greeting", greeting) // want `keydeps: value depends on locale \(via Repository.Query\) but`
 	return greeting
 }
+
+var HTTPClient = new(int)
+
+type Fetcher interface{ Fetch(client any, id string) string }
+
+func Fetched(ctx context.Context, redis Redis, fetcher Fetcher, id string) string {
+	if hit, ok := redis.Get(id); ok {
+		return hit
+	}
+	page := fetcher.Fetch(ctx.Value(HTTPClient), id)
+	redis.Set(id, page)
+	return page
+}
