@@ -86,7 +86,8 @@ func (p *Package) row(site *Site, fset *token.FileSet) report.Family {
 	if len(site.Types) > 0 {
 		row.Type = site.Types[0].Name
 	}
-	if site.Family != nil && !op.Defines() {
+	isPlaced := op.From != nil && op.From.Holder == "" && op.Holder != "" // the callee knew the key, but not the store
+	if site.Family != nil && !op.Defines() && !isPlaced {
 		return row
 	}
 	row.Unresolved = cmp.Or(row.Unresolved, unresolved(op.Key))

@@ -136,8 +136,15 @@ func (d *describer) traits(named *types.Named) model.Traits {
 	return traits
 }
 
-// hasStoreMethods reports whether a type is read and written by key, whatever it holds.
+// hasStoreMethods reports whether a type is read and written by key, whatever it holds. A generic cache that
+// is given its loader when it is made has no way to write.
 func (d *describer) hasStoreMethods(named *types.Named) bool {
+	object := named.Obj()
+	if named.TypeParams().Len() > 0 && catalog.CacheWords.In(d.words.Words(object.Pkg().Name()+" "+object.Name())) {
+		if get, _, _ := types.LookupFieldOrMethod(named, true, nil, "Get"); get != nil {
+			return true
+		}
+	}
 	var gets, sets bool
 	for method := range methodsOf(named) {
 		verb := catalog.StoreVerb(d.words.Words(method.Name()))

@@ -270,7 +270,7 @@ func (p Part) String() string {
 		if p.Value.Kind == Field && p.Value.Marked(KeyLike) && p.Value.Root().Marked(Receiver) {
 			return "{" + p.Value.Text + "}"
 		}
-		return "{" + p.Value.String() + "}"
+		return "{" + withArguments(p.Value) + "}"
 	case HashPart:
 		return "hash(" + inner[0] + ")"
 	case ListPart:
@@ -284,6 +284,24 @@ func (p Part) String() string {
 		return p.Text + "[" + strings.Join(inner, ", ") + "]"
 	}
 	return "{?}"
+}
+
+// withArguments is String, with what a call is given if that is a parameter or two.
+func withArguments(v *Value) string {
+	name, isCall := strings.CutSuffix(v.String(), "()")
+	if !isCall || v.Kind != Call && v.Kind != Source || v.Marked(Method) && len(v.Args) == 1 {
+		return v.String()
+	}
+	var names []string
+	for _, input := range Inputs(v) {
+		if root := input.Root(); root.Kind == Param && !root.Marked(Receiver) && !root.Type.Has(Handle) && !slices.Contains(names, input.String()) {
+			names = append(names, input.String())
+		}
+	}
+	if len(names) > 2 {
+		return v.String()
+	}
+	return name + "(" + strings.Join(names, ", ") + ")"
 }
 
 // Wildcard stands for any run of dynamic parts in a Pattern.
