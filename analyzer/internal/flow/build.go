@@ -2,6 +2,7 @@ package flow
 
 import (
 	"go/ast"
+	"go/token"
 	"go/types"
 	"slices"
 
@@ -64,9 +65,7 @@ func (p *program) isLong(code ast.Node) (long bool) {
 // buildBodies builds the package with the wanted functions' bodies and variables' initialisers only.
 func (p *program) buildBodies(mode ssa.BuilderMode, wanted func(ast.Node) bool) *ssa.Package {
 	prog := ssa.NewProgram(p.Fset, mode)
-	for _, imported := range p.Package.Imports() {
-		prog.CreatePackage(imported, nil, nil, true)
-	}
+	p.declareImports(prog)
 	// Files may be fewer than those that were type-checked; so must the initialisers be.
 	info := *p.Info
 	info.InitOrder = slices.DeleteFunc(slices.Clone(info.InitOrder), func(init *types.Initializer) bool {
@@ -83,6 +82,32 @@ func (p *program) buildBodies(mode ssa.BuilderMode, wanted func(ast.Node) bool) 
 	pkg := prog.CreatePackage(p.Package, files, &info, false)
 	pkg.Build()
 	return pkg
+}
+
+// declareImports gives prog the imported functions and variables that the package uses. Left to itself, SSA
+// makes every function and method of every import, which for a large API costs more than the package does.
+func (p *program) declareImports(prog *ssa.Program) {
+	stubs := map[*types.Package]*ast.File{}
+	for _, imported := range p.Package.Imports() {
+		stubs[imported] = new(ast.File)
+	}
+	info, declared := &types.Info{Defs: map[*ast.Ident]types.Object{}}, map[types.Object]bool{}
+	for name, object := range p.Info.Uses {
+		stub := stubs[object.Pkg()]
+		if stub == nil || object.Parent() != object.Pkg().Scope() || declared[object] {
+			continue
+		}
+		declared[object], info.Defs[name] = true, object
+		switch object.(type) {
+		case *types.Func:
+			stub.Decls = append(stub.Decls, &ast.FuncDecl{Name: name})
+		case *types.Var:
+			stub.Decls = append(stub.Decls, &ast.GenDecl{Tok: token.VAR, Specs: []ast.Spec{&ast.ValueSpec{Names: []*ast.Ident{name}}}})
+		}
+	}
+	for imported, stub := range stubs {
+		prog.CreatePackage(imported, []*ast.File{stub}, info, true)
+	}
 }
 
 // withBodies works on copies, because other analyzers share the syntax.
