@@ -22,12 +22,13 @@ const (
 	JoinPath // joins it with slashes
 	Write    // appends it to the buffer or hash that is argument 0
 	Reset
-	Contents  // returns what the buffer holds
-	NewBuffer // returns a buffer or hash that holds it; -1 for an empty one
-	Sum       // returns the digest of what the hash holds
-	Hash      // returns the digest of it
-	Encode    // returns it through Codec
-	Decode    // decodes it into the next argument
+	Contents   // returns what the buffer holds
+	NewBuffer  // returns a buffer or hash that holds it; -1 for an empty one
+	Sum        // returns the digest of what the hash holds
+	Hash       // returns the digest of it
+	Encode     // returns it through Codec
+	Decode     // decodes it into the next argument
+	DecodeSelf // decodes it into argument 0
 	NewStream
 	EncodeTo   // writes it to the stream that is argument 0
 	DecodeFrom // decodes the stream that is argument 0 into it
@@ -203,6 +204,19 @@ var codecRows = map[string]Intrinsic{
 	"NewEncoder NewDecoder":                                            {Behaviour: NewStream},
 	"Encoder.Encode":                                                   {Behaviour: EncodeTo, At: 1},
 	"Decoder.Decode":                                                   {Behaviour: DecodeFrom, At: 1},
+}
+
+// wireMethods are what some protobuf generators write out for each message, at great length.
+var wireMethods = map[string]*Intrinsic{
+	"Marshal": {Behaviour: Encode, Text: "protobuf"}, "MarshalVT": {Behaviour: Encode, Text: "protobuf"},
+	"Unmarshal": {Behaviour: DecodeSelf, At: 1, Text: "protobuf"}, "UnmarshalVT": {Behaviour: DecodeSelf, At: 1, Text: "protobuf"},
+	"MarshalTo": nil, "MarshalToVT": nil, "MarshalToSizedBuffer": nil, "MarshalToSizedBufferVT": nil, "Size": nil, "SizeVT": nil,
+}
+
+// WireMethod reports whether a protobuf message's method is part of its codec, and what it does if that matters.
+func WireMethod(name string) (known *Intrinsic, isWire bool) {
+	known, isWire = wireMethods[name]
+	return known, isWire
 }
 
 func methods(receiver, names string) string {

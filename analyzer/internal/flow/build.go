@@ -76,7 +76,10 @@ func (p *program) buildBodies(mode ssa.BuilderMode, wanted func(ast.Node) bool) 
 	info.FileVersions = map[*ast.File]string{}
 	files := make([]*ast.File, len(p.Files))
 	for i, file := range p.Files {
-		files[i] = withBodies(*file, wanted)
+		files[i] = withBodies(*file, func(decl *ast.FuncDecl) bool {
+			object, _ := p.Info.Defs[decl.Name].(*types.Func)
+			return wanted(decl) && (object == nil || !isWireMethod(object))
+		})
 		info.FileVersions[files[i]] = p.Info.FileVersions[file]
 	}
 	pkg := prog.CreatePackage(p.Package, files, &info, false)
@@ -111,7 +114,7 @@ func (p *program) declareImports(prog *ssa.Program) {
 }
 
 // withBodies works on copies, because other analyzers share the syntax.
-func withBodies(file ast.File, wanted func(ast.Node) bool) *ast.File {
+func withBodies(file ast.File, wanted func(*ast.FuncDecl) bool) *ast.File {
 	file.Decls = slices.Clone(file.Decls)
 	for i, decl := range file.Decls {
 		if decl, ok := decl.(*ast.FuncDecl); ok && !wanted(decl) {

@@ -44,7 +44,9 @@ func (p *program) callee(object *types.Func) *callee {
 			path += "." + c.Type
 		}
 	}
-	c.intrinsic = catalog.KnownCall(c.Callee)
+	if c.intrinsic = catalog.KnownCall(c.Callee); isWireMethod(object) {
+		c.intrinsic, _ = catalog.WireMethod(c.Name)
+	}
 	if c.store = catalog.FindCustom(p.Stores, path+"."+c.Name); c.store == nil {
 		c.store = catalog.LibraryCall(c.Callee)
 	}

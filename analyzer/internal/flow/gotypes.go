@@ -4,6 +4,7 @@ import (
 	"go/types"
 	"iter"
 
+	"github.com/cachevet/cachevet/analyzer/internal/catalog"
 	"github.com/cachevet/cachevet/analyzer/internal/model"
 )
 
@@ -99,6 +100,13 @@ func hasMethod(named *types.Named, name string) bool {
 		}
 	}
 	return false
+}
+
+// isWireMethod reports whether a function is part of a protobuf message's generated codec.
+func isWireMethod(fn *types.Func) bool {
+	_, isWire := catalog.WireMethod(fn.Name())
+	recv := fn.Signature().Recv()
+	return isWire && recv != nil && namedOf(recv.Type()) != nil && hasMethod(namedOf(recv.Type()), "ProtoMessage")
 }
 
 func methodsOf(named *types.Named) iter.Seq[*types.Func] {

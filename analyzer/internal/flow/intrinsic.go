@@ -142,6 +142,8 @@ func (f *frame) codecIntrinsic(in *invocation) *model.Value {
 		return f.encode(codec, in.it())
 	case catalog.Decode:
 		f.decode(codec, in.it(), in.afterIt())
+	case catalog.DecodeSelf:
+		f.decode(codec, in.it(), in.args[0])
 	case catalog.NewStream:
 		return model.New(model.Value{Kind: model.Stream, Text: codec, Type: in.results[0], Args: in.args[:1]})
 	case catalog.EncodeTo:

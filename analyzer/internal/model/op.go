@@ -123,6 +123,9 @@ func (op *Op) Modifies() bool {
 			return !whole && isOwn(v)
 		case v.Kind == If:
 			return modifies(v.Args[1], whole) || modifies(v.Args[2], whole)
+		case v.Kind == Record && v.Args[0].Kind == If && slices.ContainsFunc(v.Args[1:], func(e *Value) bool { return e.Holds(HasSource) }):
+			// A load fills the variable that the lookup failed to.
+			return slices.ContainsFunc(v.Args[1:], func(entry *Value) bool { return modifies(entry, false) })
 		}
 		whole = whole && (v.IsStep() || v.Kind == Encoded || v.Kind == Decoded)
 		return slices.ContainsFunc(v.Args, func(arg *Value) bool { return modifies(arg, whole) })
