@@ -137,7 +137,8 @@ func TestKeyDepsOnRandomKeys(t *testing.T) {
 			got = findings[i].Message
 		}
 		want := omitted[name]
-		if want == "" && got != "" || want != "" && !(strings.Contains(got, "depends on "+want) && strings.Contains(got, "omits it;")) {
+		namesItAlone := strings.Contains(got, "depends on "+want) && strings.Contains(got, "omits it;")
+		if want == "" && got != "" || want != "" && !namesItAlone {
 			t.Errorf("the key omits %q, and the finding is %q, in\n%s", want, got, code[name])
 		}
 	}

@@ -268,17 +268,11 @@ func (p *Package) Exported() []Entry {
 func Distinct(entries []Entry) []Entry {
 	compare := func(a, b Entry) int {
 		return cmp.Or(
-			cmp.Compare(
-				a.Package,
-				b.Package,
-			),
+			cmp.Compare(a.Package, b.Package),
 			cmp.Compare(a.Store, b.Store),
 			cmp.Compare(a.Exact, b.Exact),
 			cmp.Compare(a.Pattern, b.Pattern),
-			cmp.Compare(
-				a.Action,
-				b.Action,
-			),
+			cmp.Compare(a.Action, b.Action),
 			cmp.Compare(a.Flags, b.Flags),
 			cmp.Compare(a.Evidence, b.Evidence),
 			cmp.Compare(a.Loader, b.Loader),

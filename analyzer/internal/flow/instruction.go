@@ -64,7 +64,7 @@ func (f *frame) compute(v ssa.Value) *model.Value {
 	case *ssa.Alloc, *ssa.MakeMap, *ssa.MakeSlice:
 		return f.newObject(model.Zero, f.typeOf(v.Type()))
 	case *ssa.MakeClosure:
-		return f.closure(v.Fn.(*ssa.Function), f.all(v.Bindings)) //nolint:forcetypeassert // SSA promises it
+		return f.closure(v.Fn.(*ssa.Function), f.all(v.Bindings))
 	case *ssa.FieldAddr:
 		return address(f.value(v.X), f.field(v.X.Type(), v.Field))
 	case *ssa.Field:
@@ -246,7 +246,7 @@ func (f *frame) receive(t types.Type) *model.Value {
 
 func (f *frame) receiveAny(v *ssa.Select) *model.Value {
 	var results []*model.Value
-	for received := range v.Type().(*types.Tuple).Variables() { //nolint:forcetypeassert // SSA promises it
+	for received := range v.Type().(*types.Tuple).Variables() {
 		results = append(results, f.receive(received.Type()))
 	}
 	return tuple(results...)
@@ -287,7 +287,7 @@ func (f *frame) equal(x, y *model.Value) *model.Value {
 }
 
 func (f *frame) next(v *ssa.Next) *model.Value {
-	types := v.Type().(*types.Tuple) //nolint:forcetypeassert // SSA promises it
+	types := v.Type().(*types.Tuple)
 	container, turn := f.contents(f.value(v.Iter)), model.New(model.Value{Kind: model.Counter, Site: f.newSite()})
 	if container.Marked(model.MapStore) {
 		container = f.readState(model.StoreName(container), container.Type, container)

@@ -146,9 +146,8 @@ func (f *frame) store(pointer, content *model.Value) {
 			content = marked(content, model.NewName)
 		}
 		// A store that is made on first use is still known by the field that holds it.
-		if holdsStore := pointer.Marked(model.MapStore) ||
-			pointer.Type.Has(model.Wrapper); !holdsStore ||
-			pointer.Root().Kind == model.Object {
+		holdsStore := pointer.Marked(model.MapStore) || pointer.Type.Has(model.Wrapper)
+		if !holdsStore || pointer.Root().Kind == model.Object {
 			f.update(pointer.Args[0], func(old *model.Value) *model.Value { return model.Replace(old, pointer, content) })
 		}
 	case model.ElemAddr:

@@ -12,10 +12,8 @@ import (
 func (f *frame) nameResults(in *invocation, results *model.Value) *model.Value {
 	first := result(results, 0)
 	named := first
-	if marks := f.words.Marks(
-		in.Name,
-	) & (model.Scope | model.Freshness | model.Checksum | model.Visibility); marks != 0 && isAtom(first) &&
-		first.Kind != model.Hit {
+	const telling = model.Scope | model.Freshness | model.Checksum | model.Visibility
+	if marks := f.words.Marks(in.Name) & telling; marks != 0 && isAtom(first) && first.Kind != model.Hit {
 		named = first.Named(first.Label, marks)
 	}
 	if marks := f.declared(in.object); marks != 0 {

@@ -92,9 +92,6 @@ func isHousekeeping(evict *model.Op, around []*model.Op, summary *model.Summary)
 			return evict.Has(model.Open) && !op.When.Excludes(evict.When)
 		}
 		return op.Action == model.Get && len(summary.Results) > 0 && summary.Results[0].Type.Class != model.Bool &&
-			handsOut(
-				summary,
-				op.Site,
-			) && slices.ContainsFunc(evict.When, func(cond *model.Value) bool { return cond.Mentions(op.Site) })
+			handsOut(summary, op.Site) && slices.ContainsFunc(evict.When, func(cond *model.Value) bool { return cond.Mentions(op.Site) })
 	})
 }

@@ -33,9 +33,7 @@ func (f *frame) summarise() *model.Summary {
 	types := f.resultTypes(f.fn.Signature)
 	returned := make(map[*ssa.BasicBlock][]*model.Value, len(f.returns))
 	for _, f.block = range f.returns {
-		results := f.all(
-			f.block.Instrs[len(f.block.Instrs)-1].(*ssa.Return).Results,
-		) //nolint:forcetypeassert // that is what listed it
+		results := f.all(f.block.Instrs[len(f.block.Instrs)-1].(*ssa.Return).Results)
 		for i, v := range results {
 			if v.IsZero() && i < len(results)-1 && reportsFailure(results, types) {
 				results[i] = model.Nothing

@@ -137,8 +137,7 @@ func (f fill) expand(value *model.Value, inKey []*model.Value) []*model.Value {
 					slices.Clone(fields),
 					func(field *model.Value) bool { return field.Marked(model.Unexported | model.NoJSON) },
 				)...)
-		} else if input.Type.Has(model.HTTPRequest) &&
-			picked > 0 {
+		} else if input.Type.Has(model.HTTPRequest) && picked > 0 {
 			inputs = append(inputs, requestTarget(input, inKey)...)
 		} else {
 			inputs = append(inputs, input)

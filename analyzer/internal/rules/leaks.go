@@ -171,9 +171,7 @@ func (s *leakSearch) visitWhole(v *model.Value, found leak, in leakContext, reco
 		replaced := record != nil &&
 			slices.ContainsFunc(record.Args[1:], func(entry *model.Value) bool { return strings.EqualFold(entry.Text, secret.Path[0]) })
 		if !replaced && secret.Marks&in.hidden == 0 {
-			found.name, found.marks, found.within, found.inHeaders = secret.Name, secret.Marks&model.Secret, v.Type.Name, v.Type.Has(
-				model.Headers,
-			)
+			found.name, found.marks, found.within, found.inHeaders = secret.Name, secret.Marks&model.Secret, v.Type.Name, isHeaders(v)
 			s.found = append(s.found, found)
 		}
 	}
