@@ -124,6 +124,7 @@ func (d *describer) traits(named *types.Named) model.Traits {
 		model.OwnJSON:         hasMethod(named, "MarshalJSON"),
 		model.Library:         catalog.IsLibrary(path),
 		model.ShortLived:      d.shortLived[object],
+		model.Expires:         wrapper && types.IsInterface(named) && takesDuration(named),
 		model.Headers:         name == "http.Header",
 		model.HTTPRequest:     web,
 		model.NamesScope:      d.words.Scope(words) != "" && !catalog.HandleWords.Ends(words),
@@ -154,6 +155,17 @@ func (d *describer) hasStoreMethods(named *types.Named) bool {
 		}
 	}
 	return gets && sets
+}
+
+func takesDuration(named *types.Named) bool {
+	for method := range methodsOf(named) {
+		for param := range method.Signature().Params().Variables() {
+			if classOf(param.Type()) == model.Duration {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 func takesKey(params *types.Tuple) bool {

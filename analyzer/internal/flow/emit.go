@@ -16,21 +16,12 @@ func place(v *model.Value) *model.Value {
 		return place(v.Args[0])
 	case model.If:
 		for _, alternative := range v.Alternatives() {
-			if alternative = place(alternative); !isLocal(alternative) {
+			if alternative = place(alternative); !model.IsLocal(alternative) {
 				return alternative
 			}
 		}
 	}
 	return v.Bare()
-}
-
-// isLocal reports whether the function made the store itself, or took it from its request's context.
-func isLocal(store *model.Value) bool {
-	switch store.Root().Kind {
-	case model.Param, model.Global, model.Source, model.Pending, model.Hit, model.Unknown:
-		return false
-	}
-	return true
 }
 
 // maxKeyAlternatives is the most keys that one call on a list of keys is split into.
@@ -47,7 +38,7 @@ func (f *frame) emit(op model.Op) {
 		op.Flags |= model.UnderLock
 	}
 	if op.Store != nil {
-		if isLocal(op.Store) && !op.Has(model.Remote) {
+		if model.IsLocal(op.Store) && !op.Has(model.Remote) {
 			return
 		}
 		f.impure = true

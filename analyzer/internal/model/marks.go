@@ -115,6 +115,7 @@ const (
 	Library  // of a catalogued cache library
 	Envelope // it wraps a value of any type, with its expiry or its links
 	Generic  // it mentions a type parameter
+	Expires  // an interface that takes a lifetime for what it stores
 	Service  // it holds a repository or a client, and calls it
 	NamesCache
 	NamesScope

@@ -51,16 +51,24 @@ func StoreClass(store *Value) string {
 	return store.Type.Name
 }
 
+// IsLocal reports whether a function made the store itself, or took it from its request's context. One whose
+// entries expire outlives a request, and is only handed around in the context.
+func IsLocal(store *Value) bool {
+	switch root := store.Root(); root.Kind {
+	case Param, Global, Source, Pending, Hit, Unknown:
+		return false
+	case Context:
+		return !store.Along(func(v *Value) bool { return v.Type.Has(Expires) })
+	}
+	return true
+}
+
 // IsShortLived reports whether the store dies with a call or a request.
 func IsShortLived(store *Value) bool {
 	if store.Kind == If {
 		return !slices.ContainsFunc(store.Alternatives(), func(v *Value) bool { return !IsShortLived(v) })
 	}
-	switch root := store.Root(); root.Kind {
-	case Param, Global, Source, Pending, Hit, Unknown, If:
-		return store.Along(func(step *Value) bool { return step.Owner.Has(ShortLived) })
-	}
-	return true
+	return IsLocal(store) && store.Root().Kind != If || store.Along(func(step *Value) bool { return step.Owner.Has(ShortLived) })
 }
 
 // HolderName is StoreName, or empty if the store is known only as a parameter or a wrapper's own field.

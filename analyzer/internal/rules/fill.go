@@ -26,7 +26,8 @@ func (f fill) missing() []*model.Value {
 		return nil
 	}
 	key := f.get.Op.Key
-	if key.Holds(model.HasUnknown|model.HasPending) || model.ShapeOf(key).Unresolved() != "" {
+	if key.Holds(model.HasUnknown|model.HasPending) || model.ShapeOf(key).Unresolved() != "" ||
+		slices.ContainsFunc(paths(key), isPrebuiltKey) {
 		return nil
 	}
 	if missing := f.uncovered(f.set.Op.Value, model.Inputs(key)); len(missing) > 0 {
@@ -36,6 +37,12 @@ func (f fill) missing() []*model.Value {
 		return missing
 	}
 	return f.missingOnOneBranch()
+}
+
+// isPrebuiltKey reports whether a part is a field such as cacheKey, which may stand for any other input.
+func isPrebuiltKey(part *model.Value) bool {
+	part = part.Bare()
+	return part.Kind == model.Field && part.Marked(model.KeyLike) && part.Marked(model.CacheNamed) && !part.Root().Marked(model.Receiver)
 }
 
 // refusals returns the conditions on the loaded value under which a miss fails and a hit does not. They

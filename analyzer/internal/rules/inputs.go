@@ -35,6 +35,10 @@ func (f fill) varies(input *model.Value) bool {
 	case root.Marked(model.Receiver | model.Captured):
 		return store.Kind == model.Global && len(input.Steps()) <= 1 && input.Type.Class <= model.Bool
 	}
+	if fields := f.set.Func.Fields[root.Index]; root == input.Bare() && len(fields) > 0 &&
+		!slices.ContainsFunc(fields, func(field *model.Value) bool { return !isPlumbing(field) }) {
+		return false // options that only say how to load
+	}
 	// An entity handed in beside an id is most likely the one that the id names.
 	return root.Type.Class != model.Struct && root.Type.Class != model.Interface || root.Type.Has(model.Request|model.NamesScope) ||
 		slices.ContainsFunc(
