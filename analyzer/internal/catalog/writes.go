@@ -11,6 +11,7 @@ import (
 var databases = []string{
 	"database/sql", "github.com/jmoiron/sqlx", "github.com/jackc/pgx", "gorm.io/gorm", "github.com/jinzhu/gorm",
 	"xorm.io/xorm", "github.com/go-xorm/xorm", "github.com/uptrace/bun", "go.mongodb.org/mongo-driver",
+	"go.etcd.io/bbolt", "github.com/boltdb/bolt", "github.com/dgraph-io/badger", "github.com/cockroachdb/pebble", "github.com/syndtr/goleveldb",
 }
 
 // IsDatabase reports whether the package is a database client.

@@ -52,7 +52,7 @@ func (p *Package) describeSet(site *Site) {
 // An index or a set is read and written under one key too, but not so.
 func answersWithEither(set *Site, origins []*model.Value) bool {
 	payload := set.Op.Payload()
-	if n := len(set.Func.Results); n == 0 || n == 1 && set.Func.ReturnsError { // it writes its answer, as a handler does
+	if n := len(set.Func.Results); n == 0 || n == 1 && set.Func.ReturnsError && set.Func.TakesRequest { // it writes its answer, as a handler does
 		return len(origins) > 0 && payload.Type.Class != model.Number
 	}
 	isComputed := func(v *model.Value) bool {

@@ -4,6 +4,8 @@ import (
 	"go/token"
 	"slices"
 
+	"golang.org/x/tools/go/ssa"
+
 	"github.com/cachevet/cachevet/analyzer/internal/model"
 )
 
@@ -28,6 +30,7 @@ func (f *frame) settle(summary *model.Summary) *model.Function {
 		results := f.resultTypes(f.fn.Signature)
 		function.ReturnsError = len(results) > 0 && results[len(results)-1].Class == model.ErrorClass
 		function.TakesEvent = f.takesEvent(function)
+		function.TakesRequest = slices.ContainsFunc(f.fn.Params, func(p *ssa.Parameter) bool { return f.typeOf(p.Type()).Has(model.HTTPRequest) })
 		f.pair(function)
 		for _, op := range f.ops {
 			if op.Action == model.Set && !op.Has(model.Paired) && op.Value.Kind == model.Nil && op.Value.Type.Class != model.Struct {

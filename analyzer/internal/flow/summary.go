@@ -77,7 +77,7 @@ func (f *frame) summariseCall(results *model.Value, n int) *model.Summary {
 	for _, op := range f.ops {
 		if op.From != nil { // this call is no layer of the program's
 			op.Level, op.Flags, op.Original = op.From.Level, op.From.Flags, op.From.Original
-		} else {
+		} else if op.Action.Keyed() {
 			op.Flags |= model.Open
 		}
 		op.From = nil

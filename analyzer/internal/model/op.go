@@ -180,7 +180,9 @@ type Function struct {
 	// Forwards is set if its name and signature are those of a general-purpose store's method.
 	Forwards bool
 	// TakesEvent is set if a parameter tells of one record's change.
-	TakesEvent   bool
+	TakesEvent bool
+	// TakesRequest is set if a parameter is an HTTP request, or a framework's context for one.
+	TakesRequest bool
 	ReturnsError bool
 	Results      []*Value
 	Ops          []*Op

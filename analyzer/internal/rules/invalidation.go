@@ -100,6 +100,9 @@ func (c *checker) evictsEarly(evict *family.Site) bool {
 	return true
 }
 
+// maxCallsApart is how far an eviction and a write can lie apart, and still be taken for parts of one change.
+const maxCallsApart = 4
+
 // changeAfter returns the write or commit that an eviction should have followed, or nil.
 func (c *checker) changeAfter(evict *family.Site) *family.Site {
 	around, at := c.Around(evict)
@@ -118,7 +121,7 @@ func (c *checker) changeAfter(evict *family.Site) *family.Site {
 		case !changes(site, evict.Family) || !follows(site):
 		case !isApart(site):
 			written = true
-		case !written && concerns(site, evict.Op.Key):
+		case !written && concerns(site, evict.Op.Key) && site.Op.Level+evict.Op.Level <= maxCallsApart:
 			return site
 		}
 	}
