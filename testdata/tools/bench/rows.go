@@ -73,6 +73,9 @@ func (b *bench) afterEdit() error {
 		return err
 	}
 	hook := command{dir: b.dir, args: []string{b.cachevet, "-all-modules"}, linter: true}
+	if _, err := hook.run(); err != nil { // compiles what nested modules depend on, if need be
+		return errors.Join(err, os.WriteFile(file, original, 0o600))
+	}
 	_, lintErr := b.row("cachevet, after an edit", base, edited(b.lint(b.cachevet)))
 	_, hookErr := b.row("the hook's command, after an edit", base, edited(hook))
 	return errors.Join(lintErr, hookErr, os.WriteFile(file, original, 0o600))
