@@ -117,7 +117,7 @@ var (
 	versionPrefixes   = words("source src resource row record entity data doc document content lock object observed current cached")
 	// softwareWords make a Version that of a program or a format.
 	softwareWords = words(`api app build schema format protocol client server plugin package module release binary
-		sdk agent chart header manifest config tool dependency`)
+		sdk agent chart header manifest config tool dependency certificate`)
 	modTimeWords    = words("modtime mtime lastmodified modifiedtime lastchange lastchanged")
 	updatedWords    = words("updated updatetime modified changed lastupdate")
 	checksumWords   = words("hash digest sha checksum fingerprint commit sum")

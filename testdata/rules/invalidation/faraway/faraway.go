@@ -11,7 +11,9 @@ type sqlJournal struct{ db Database }
 
 func (j *sqlJournal) UpdateLastSeen(id string) error { return j.db.Exec(id) }
 
-type Source interface{ Name(id string) (string, error) }
+type Source interface {
+	Name(id string) (string, error)
+}
 
 type Service struct {
 	source  Source

@@ -46,7 +46,9 @@ func Greeting(ctx context.Context) string {
 
 var HTTPClient = new(int)
 
-type Fetcher interface{ Fetch(client any, id string) string }
+type Fetcher interface {
+	Fetch(client any, id string) string
+}
 
 func Fetched(ctx context.Context, redis Redis, fetcher Fetcher, id string) string {
 	if hit, ok := redis.Get(id); ok {

@@ -19,7 +19,9 @@ func (c *LoadingCache[K, V]) Evict(key K) { delete(c.items, key) }
 
 type Space struct{ Name string }
 
-type Repository interface{ UpdateSpace(id int, name string) error }
+type Repository interface {
+	UpdateSpace(id int, name string) error
+}
 
 type Finder struct {
 	repository Repository
