@@ -118,7 +118,7 @@ var (
 	// softwareWords make a Version that of a program or a format.
 	softwareWords = words(`api app build schema format protocol client server plugin package module release binary
 		sdk agent chart header manifest config tool dependency certificate`)
-	modTimeWords    = words("modtime mtime lastmodified modifiedtime lastchange lastchanged")
+	modTimeWords    = words("modtime mtime lastmodified modifiedtime")
 	updatedWords    = words("updated updatetime modified changed lastupdate")
 	checksumWords   = words("hash digest sha checksum fingerprint commit sum")
 	visibilityWords = words("visibility visible private public published unpublished hidden draft unlisted")
@@ -161,8 +161,6 @@ var (
 	LiveWords    = words("client clientset conn connection db pool mutex limiter driver socket transport listener watcher logger breaker")
 	RequestWords = words(`request req options option opts opt params parameters query input args filter filters criteria
 		config find search spec cond condition form payload`)
-	// SinkWords name what a key is written into.
-	SinkWords = words("sink hasher builder")
 	// DeploymentWords name what is set once for a process.
 	DeploymentWords = words("config configuration conf cfg settings env profile app application deps runtime context ctx")
 	EventWords      = words("event changed updated change message msg notification")

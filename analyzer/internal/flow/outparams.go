@@ -54,9 +54,10 @@ func (f *frame) writeThrough(in *invocation, call model.Value) {
 			f.fillWith(recorder, call)
 		}
 	}
-	if in.isMethod && in.discarded && in.args[0].Kind == model.Param && catalog.SinkWords.Ends(f.words.Words(in.Type)) &&
-		len(call.Args) > 1 {
-		f.write(in.args[0], model.Blur(model.Make(model.List, nil, call.Args[1:]...)))
+	// An interface that takes text and answers nothing may be what a key is written into.
+	if in.object != nil && isAbstract(in.object) && in.args[0].Kind == model.Param && len(in.results) == 0 &&
+		len(in.args) == 2 && in.args[1].Type.Class == model.Text {
+		f.write(in.args[0], model.Blur(f.snapshot(in.args[1])))
 	}
 	if in.object == nil || !in.isMethod || !in.discarded && len(in.results) > 0 || len(in.args) == 1 {
 		return
