@@ -57,7 +57,7 @@ func (f *frame) fill(a access, hit *model.Value, in *invocation) *model.Value {
 		value = loaded // what another caller's loader returned is what this one's would have
 	}
 	if a.into != nil {
-		f.store(a.into, model.Choose(found, f.decoded(a, hit), f.reveal(set.Value, a.into.Type)))
+		f.store(a.into, model.Choose(found, decoded(a.Codec, hit, a.into.Type), f.reveal(set.Value, a.into.Type)))
 	}
 	results := make([]*model.Value, len(in.results))
 	for i, t := range in.results {
@@ -71,10 +71,6 @@ func (f *frame) fill(a access, hit *model.Value, in *invocation) *model.Value {
 		}
 	}
 	return tuple(results...)
-}
-
-func (f *frame) decoded(a access, hit *model.Value) *model.Value {
-	return model.New(model.Value{Kind: model.Decoded, Text: a.Codec, Type: a.into.Type, Args: []*model.Value{hit}})
 }
 
 // runLoader calls a loader, passing the key and the destination to the parameters that can take them.

@@ -172,13 +172,12 @@ func (s *substitution) rename(substituted, original *model.Value) *model.Value {
 	if original.Kind != model.Call || original.Label == "" {
 		return substituted
 	}
-	param := original.Find(func(v *model.Value) bool {
-		return v.Kind == model.Param && (v.Text == original.Label || v.String() == original.Label)
-	})
-	if param == nil || !isAtom(s.argument(param)) {
-		return substituted
+	if param := original.Find(func(v *model.Value) bool { return v.Kind == model.Param && v.String() == original.Label }); param != nil {
+		if arg := s.argument(param); isAtom(arg) {
+			return substituted.Named(arg.String(), 0)
+		}
 	}
-	return substituted.Named(s.argument(param).String(), 0)
+	return substituted
 }
 
 func (s *substitution) argument(param *model.Value) *model.Value {

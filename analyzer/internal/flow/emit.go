@@ -85,11 +85,11 @@ func split(op model.Op) []*model.Op {
 		if part.Kind != model.If {
 			return false
 		}
+		isOptional := part.Args[1].IsZero() || part.Args[2].IsZero() // as what a loop adds is
 		if part.Args[0].Is(model.Either) {
-			isOptional := part.Args[1].IsZero() || part.Args[2].IsZero() // as what a loop adds is
 			return len(parts) == 1 || !isOptional && model.ShapeOf(part).Worded()
 		}
-		if len(parts) == 1 && (part.Args[1].IsZero() || part.Args[2].IsZero()) {
+		if len(parts) == 1 && isOptional {
 			return true // the key is only built if the cache is in use
 		}
 		spellings := part.Alternatives()

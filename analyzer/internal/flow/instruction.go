@@ -182,10 +182,11 @@ func (f *frame) phi(phi *ssa.Phi) *model.Value {
 	// append turns a slice's memory into a plain list, and like must be merged with like.
 	isGrown := slices.ContainsFunc(phi.Edges, func(edge ssa.Value) bool { return f.values[edge] != nil && f.values[edge].Kind == model.List })
 	merged := f.waysInto(f.block).choose(model.Nothing, func(pred *ssa.BasicBlock) *model.Value {
-		if v := f.edge(phi, pred); !isGrown || v.Kind != model.Object {
-			return v
+		v := f.edge(phi, pred)
+		if isGrown && v.Kind == model.Object {
+			return f.load(v)
 		}
-		return f.load(f.edge(phi, pred))
+		return v
 	})
 	t := f.typeOf(phi.Type())
 	if f.blocks[f.block.Index].loopEnd == 0 || t.Class == model.Text || t.Class == model.Slice {

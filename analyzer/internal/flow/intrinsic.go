@@ -32,7 +32,7 @@ func (in *invocation) afterIt() *model.Value {
 	return model.Zero
 }
 
-// Each of the functions named after a kind of intrinsic returns nil for a behaviour that is not its own, or that has no result.
+// textIntrinsic and its kin each return nil for a behaviour that is not their own, or that has no result.
 
 func (f *frame) textIntrinsic(in *invocation) *model.Value {
 	known := in.intrinsic
@@ -168,11 +168,14 @@ func (f *frame) encode(codec string, v *model.Value) *model.Value {
 func (f *frame) decode(codec string, data, into *model.Value) {
 	data = f.snapshot(data)
 	f.noteReadAs(data, into.Type)
+	f.store(into, decoded(codec, data, into.Type))
+}
+
+func decoded(codec string, data *model.Value, t *model.Type) *model.Value {
 	if isRequestPart(data) {
-		f.store(into, parsed(data, into.Type))
-		return
+		return parsed(data, t)
 	}
-	f.store(into, model.New(model.Value{Kind: model.Decoded, Text: codec, Type: into.Type, Args: []*model.Value{data}}))
+	return model.New(model.Value{Kind: model.Decoded, Text: codec, Type: t, Args: []*model.Value{data}})
 }
 
 func (f *frame) otherIntrinsic(in *invocation) *model.Value {

@@ -158,9 +158,7 @@ func Bound(v *Value) *Value {
 		if thin := thinChoice(v); thin.Size() <= MaxSize/2 {
 			return thin
 		}
-		if thin := hitsOrOther(v); thin.Size() <= MaxSize/2 {
-			return thin
-		}
+		return hitsOrOther(v)
 	}
 	if v.Kind != Record && v.Kind != Object && v.Kind != Tuple && v.Kind != Entry && v.Kind != Closure {
 		return Blur(v)
@@ -208,12 +206,16 @@ func thinChoice(v *Value) *Value {
 
 // hitsOrOther keeps the hits that a large choice is between, so that the other values do not crowd them out.
 func hitsOrOther(v *Value) *Value {
-	thin, kept := Blur(v), map[uint64]bool{}
+	other := Blur(v)
+	thin, kept := other, map[uint64]bool{}
 	for _, alternative := range v.Alternatives() {
 		if alternative.Root().Kind == Hit && !kept[alternative.id] {
 			kept[alternative.id] = true
 			thin = choice(New(Value{Kind: Unknown, Text: TooLarge, Index: len(kept), Type: BoolType, Args: []*Value{alternative}}), alternative, thin)
 		}
+	}
+	if thin.Size() > MaxSize/2 {
+		return other
 	}
 	return thin
 }

@@ -14,13 +14,7 @@ import (
 // varies reports whether an input is data that can differ between two calls that share the store.
 func (f fill) varies(input *model.Value) bool {
 	root, store := input.Root(), f.set.Op.Store.Root()
-	if !isPlainData(input.Bare()) || input.Along(isPlumbing) {
-		return false
-	}
-	// The key may read the same parameter by its name, unless it is seen to take fields of what was parsed.
-	if input.Along(func(step *model.Value) bool {
-		return step.Marked(model.Parsed) && !slices.ContainsFunc(paths(f.get.Op.Key), step.Contains)
-	}) {
+	if !isPlainData(input.Bare()) || input.Along(isPlumbing) || input.Along(f.isParsedApart) {
 		return false
 	}
 	switch {
@@ -34,10 +28,8 @@ func (f fill) varies(input *model.Value) bool {
 		return false
 	case root.Marked(model.Receiver | model.Captured):
 		return store.Kind == model.Global && len(input.Steps()) <= 1 && input.Type.Class <= model.Bool
-	}
-	if fields := f.set.Func.Fields[root.Index]; root == input.Bare() && len(fields) > 0 &&
-		!slices.ContainsFunc(fields, func(field *model.Value) bool { return !isPlumbing(field) }) {
-		return false // options that only say how to load
+	case root == input.Bare() && f.isAllPlumbing(root):
+		return false
 	}
 	// An entity handed in beside an id is most likely the one that the id names.
 	return root.Type.Class != model.Struct && root.Type.Class != model.Interface || root.Type.Has(model.Request|model.NamesScope) ||
@@ -45,6 +37,18 @@ func (f fill) varies(input *model.Value) bool {
 			paths(f.get.Op.Key),
 			root.Contains,
 		) || root.Type.Class == model.Struct && input.Type.Class <= model.Bool && input.Marked(model.Scope)
+}
+
+// isParsedApart reports whether step was parsed from a request, and the key takes no field of it. The key may
+// then read the same parameters by their names.
+func (f fill) isParsedApart(step *model.Value) bool {
+	return step.Marked(model.Parsed) && !slices.ContainsFunc(paths(f.get.Op.Key), step.Contains)
+}
+
+// isAllPlumbing reports whether a parameter is a struct of options that only say how to load.
+func (f fill) isAllPlumbing(param *model.Value) bool {
+	fields := f.set.Func.Fields[param.Index]
+	return len(fields) > 0 && !slices.ContainsFunc(fields, func(field *model.Value) bool { return !isPlumbing(field) })
 }
 
 func (f fill) isInLoopOf(counter *model.Value) bool {

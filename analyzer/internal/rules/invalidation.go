@@ -85,9 +85,8 @@ func (c *checker) evictsEarly(evict *family.Site) bool {
 		evict.Family.Evidence.Has(family.Checked|family.VersionInKey) {
 		return false
 	}
-	late := c.changeAfter(evict)
-	if late == nil || c.isRenewedLater(late, evict) ||
-		!borneOut(evict, func(caller *family.Site) bool { return !c.isRenewedLater(caller, caller) }) {
+	late := c.unansweredChange(evict)
+	if late == nil {
 		return false
 	}
 	what := "the write in " + late.Op.Name
@@ -98,6 +97,17 @@ func (c *checker) evictsEarly(evict *family.Site) bool {
 		"key %q is evicted before %s, so a reader can store the old value again; evict after it",
 		evict.Key, what)
 	return true
+}
+
+// unansweredChange returns a write or commit that comes after an eviction or a Set, if neither the function
+// nor its callers renew the entry afterwards. Otherwise it returns nil.
+func (c *checker) unansweredChange(site *family.Site) *family.Site {
+	late := c.changeAfter(site)
+	if late == nil || c.isRenewedLater(late, site) ||
+		!borneOut(site, func(caller *family.Site) bool { return !c.isRenewedLater(caller, caller) }) {
+		return nil
+	}
+	return late
 }
 
 // maxCallsApart is how far an eviction and a write can lie apart, and still be taken for parts of one change.
@@ -173,9 +183,8 @@ func (c *checker) storesEarly(set *family.Site) bool {
 	if set.Op.Has(model.Paired|model.Later|model.IfAbsent) || !set.Family.Evidence.Has(family.Fills) || set.Family.Evidence.Has(family.Checked) {
 		return false
 	}
-	write := c.changeAfter(set)
-	if write == nil || write.Action != model.Update || !concerns(write, set.Op.Payload()) || !c.caches(set.Family, write.Op.Subject) ||
-		c.isRenewedLater(write, set) || !borneOut(set, func(caller *family.Site) bool { return !c.isRenewedLater(caller, caller) }) {
+	write := c.unansweredChange(set)
+	if write == nil || write.Action != model.Update || !concerns(write, set.Op.Payload()) || !c.caches(set.Family, write.Op.Subject) {
 		return false
 	}
 	c.report(report.Invalidation, set, "key %q is set before the write in %s, which may fail; set it after the write", set.Key, write.Op.Name)

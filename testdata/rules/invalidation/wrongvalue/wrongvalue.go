@@ -41,6 +41,12 @@ func (s *Service) Swapped(teamID, memberID string) error {
 	return err
 }
 
+func (s *Service) ByInviter(teamID, memberID, inviterID string) error {
+	err := s.repo.RemoveSeat(teamID, memberID)
+	s.seats.Delete(seatKey(teamID, inviterID)) // want `invalidation: .*has inviterID where Service.Seat has memberID`
+	return err
+}
+
 func (s *Service) InOrder(teamID, memberID string) error {
 	err := s.repo.RemoveSeat(teamID, memberID)
 	s.seats.Delete(seatKey(teamID, memberID))
