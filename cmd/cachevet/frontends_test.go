@@ -51,7 +51,7 @@ func golangci(t *testing.T, dir string, args ...string) result {
 	t.Helper()
 	binary := os.Getenv("CACHEVET_GOLANGCI_LINT")
 	if binary == "" {
-		t.Skip("set CACHEVET_GOLANGCI_LINT to the binary of: go build -C testdata/tools ./golangci-lint")
+		t.Skip("set CACHEVET_GOLANGCI_LINT to the binary of: go build -C tools ./golangci-lint")
 	}
 	if _, err := os.Stat(filepath.Join(dir, ".golangci.yml")); err != nil {
 		testproject.Write(t, dir, testproject.Files{".golangci.yml": golangciConfig})

@@ -28,7 +28,7 @@ func TestReportsFitTheSchema(t *testing.T) {
 		"./fixedsite": `"results": []`,
 		"./missing":   `"executionSuccessful": false`,
 	} {
-		cachevet := exec.Command("go", "run", "-C", "../../..", "./cmd/cachevet", "-C", "testdata/demo", "-format", "sarif", packages)
+		cachevet := exec.Command("go", "run", "-C", "../..", "./cmd/cachevet", "-C", "testdata/demo", "-format", "sarif", packages)
 		output, _ := cachevet.Output() // only a clean run exits with 0
 		report, err := jsonschema.UnmarshalJSON(bytes.NewReader(output))
 		if err == nil {

@@ -14,7 +14,7 @@ import (
 
 const (
 	cachevetPackage = "github.com/cachevet/cachevet/cmd/cachevet"
-	toolsModule     = "github.com/cachevet/cachevet/testdata/tools"
+	toolsModule     = "github.com/cachevet/cachevet/tools"
 	staticcheckVar  = "STATICCHECK_CACHE"
 )
 

@@ -1,4 +1,4 @@
-module github.com/cachevet/cachevet/testdata/tools
+module github.com/cachevet/cachevet/tools
 
 go 1.26.0
 
@@ -221,4 +221,4 @@ require (
 	mvdan.cc/unparam v0.0.0-20260823230713-2fa3d841b0c8 // indirect
 )
 
-replace github.com/cachevet/cachevet => ../..
+replace github.com/cachevet/cachevet => ..

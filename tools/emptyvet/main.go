@@ -4,7 +4,7 @@ package main
 import (
 	"golang.org/x/tools/go/analysis/unitchecker"
 
-	"github.com/cachevet/cachevet/testdata/tools/empty"
+	"github.com/cachevet/cachevet/tools/empty"
 )
 
 func main() { unitchecker.Main(empty.Analyzer) }

@@ -12,7 +12,7 @@ import (
 	"golang.org/x/tools/go/analysis"
 
 	_ "github.com/cachevet/cachevet/analyzer/golangci"
-	"github.com/cachevet/cachevet/testdata/tools/empty"
+	"github.com/cachevet/cachevet/tools/empty"
 )
 
 type emptyPlugin struct{}

@@ -2,7 +2,7 @@
 
 // Bench times cachevet beside staticcheck, gosec and an empty analyzer, and prints a Markdown table.
 //
-//	go run -C testdata/tools ./bench [-rows first,edit] [-runs 3] /path/to/module
+//	go run -C tools ./bench [-rows first,edit] [-runs 3] /path/to/module
 //
 // It builds cachevet from this checkout, takes staticcheck and gosec from PATH, and works on a copy of the module.
 package main
