@@ -23,7 +23,7 @@ func (e *evaluation) report(pass *analysis.Pass, accepted baseline.Baseline) *Re
 	findings, unused := directive.Silence(pass.Fset, e.directives, inSourceOrder(pass.Fset, e.found.Findings))
 	findings = append(findings, e.directiveFindings(pass, unused)...)
 	findings = slices.DeleteFunc(findings, func(f report.Finding) bool {
-		return !e.config.Enabled(f.Rule) || e.config.Excluded(pass.Fset.Position(f.Pos).Filename)
+		return !e.config.Enabled(f.Rule) || !e.config.Keeps(f.Level) || e.config.Excluded(pass.Fset.Position(f.Pos).Filename)
 	})
 
 	result := &Result{Families: slices.DeleteFunc(slices.Clone(e.found.Families), e.excludedFamily)}

@@ -2,6 +2,7 @@
 package config
 
 import (
+	"cmp"
 	"crypto/sha256"
 	"encoding/hex"
 	"encoding/json"
@@ -9,6 +10,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/bmatcuk/doublestar/v4"
 
@@ -23,6 +25,12 @@ type Config struct {
 	// Enable, if not empty, lists the only rules to run. Directives are checked all the same.
 	Enable  []report.Rule `json:"enable"`
 	Disable []report.Rule `json:"disable"`
+	// Level, if it is [report.Defect], keeps defects only.
+	Level report.Level `json:"level"`
+	// Audience lists the packages whose readers may all see the same, so that their keys need no scope.
+	Audience Audience `json:"audience"`
+	// MaxTTL is the longest TTL that is accepted in place of evictions. Zero stands for five minutes.
+	MaxTTL Duration `json:"max-ttl"`
 	// Scopes are further words that name a reader scope.
 	Scopes []string `json:"scopes"`
 	// Forbidden and Versions are further fields, each as Field, Type.Field or pkg.Type.Field.
@@ -68,6 +76,14 @@ func (c Config) Enabled(rule report.Rule) bool {
 	return len(c.Enable) == 0 || rule == report.Directive || slices.Contains(c.Enable, rule)
 }
 
+// Keeps reports whether findings of the level are wanted.
+func (c Config) Keeps(level report.Level) bool {
+	return c.Level != report.Defect || level != report.Contract
+}
+
+// AcceptedTTL returns the TTL over which a family that nothing evicts is reported.
+func (c Config) AcceptedTTL() time.Duration { return cmp.Or(time.Duration(c.MaxTTL), 5*time.Minute) }
+
 // Excluded reports whether a pattern of Exclude matches the file or a directory above it.
 // As in .gitignore, a pattern with no slash before its end matches at any depth.
 func (c Config) Excluded(file string) bool {
@@ -101,10 +117,13 @@ func physical(path string) string {
 // With lays flags or plugin settings over c. Their Enable replaces c's choice of rules; other lists add to c's.
 func (c Config) With(over Config) Config {
 	c.Strict = c.Strict || over.Strict
+	c.Level = cmp.Or(over.Level, c.Level)
+	c.MaxTTL = cmp.Or(over.MaxTTL, c.MaxTTL)
 	if len(over.Enable) > 0 {
 		c.Enable, c.Disable = over.Enable, nil
 	}
 	c.Disable = slices.Concat(c.Disable, over.Disable)
+	c.Audience = slices.Concat(c.Audience, over.Audience)
 	c.Scopes = slices.Concat(c.Scopes, over.Scopes)
 	c.Forbidden = slices.Concat(c.Forbidden, over.Forbidden)
 	c.Versions = slices.Concat(c.Versions, over.Versions)
@@ -114,9 +133,13 @@ func (c Config) With(over Config) Config {
 	return c
 }
 
-// RegisterFlags defines -strict, -enable and -disable, which fill c.
+// RegisterFlags defines -strict, -level, -enable and -disable, which fill c.
 func (c *Config) RegisterFlags(flags *flag.FlagSet) {
 	flags.BoolVar(&c.Strict, "strict", false, "hold every data cache to the whole contract")
+	flags.Func("level", "report findings of this `level` and above: defect, or contract (the default)", func(name string) error {
+		c.Level = report.Level(name)
+		return checkLevel(c.Level)
+	})
 	flags.Func("enable", "run only these comma-separated `rules`", appendRules(&c.Enable))
 	flags.Func("disable", "do not run these comma-separated `rules`", appendRules(&c.Disable))
 }

@@ -1,12 +1,14 @@
 package config_test
 
 import (
+	"encoding/json"
 	"errors"
 	"os"
 	"path/filepath"
 	"reflect"
 	"strings"
 	"testing"
+	"time"
 	"unicode/utf16"
 
 	"github.com/cachevet/cachevet/analyzer/config"
@@ -17,6 +19,9 @@ const everyKey = `strict: true
 enable: [keyscope, keydeps]
 disable:
   - keydeps
+level: defect
+audience: [example.com/shop/admin/...]
+max-ttl: 1h
 scopes: [storefront]
 forbidden: [Margin, Product.Cost, shop.Product.Vendor, example.com/shop.Product.Notes]
 versions: [Edition]
@@ -43,6 +48,7 @@ func load(t *testing.T, name, content string) (config.Config, error) {
 func TestEveryKeyHoweverTheFileIsSaved(t *testing.T) {
 	want := config.Config{
 		Strict: true, Enable: []report.Rule{report.KeyScope, report.KeyDeps}, Disable: []report.Rule{report.KeyDeps},
+		Level: report.Defect, Audience: config.Audience{"example.com/shop/admin/..."}, MaxTTL: config.Duration(time.Hour),
 		Scopes:    []string{"storefront"},
 		Forbidden: []string{"Margin", "Product.Cost", "shop.Product.Vendor", "example.com/shop.Product.Notes"},
 		Versions:  []string{"Edition"},
@@ -77,7 +83,12 @@ func TestAFileThatSetsNothing(t *testing.T) {
 
 func TestAFaultIsGivenWithItsLine(t *testing.T) {
 	for content, want := range map[string]string{
-		"\nStrict: true":                           `:2: unknown key "Strict"; the keys are disable, enable, `,
+		"\nStrict: true":                           `:2: unknown key "Strict"; the keys are audience, disable, `,
+		"\nlevel: error":                           `:2: level: unknown level "error"`,
+		"audience: public":                         ":1: audience: want one, or a list",
+		"audience: [./admin/...]":                  `:1: audience: "./admin/..." is not an import path`,
+		"max-ttl: 300":                             ":1: max-ttl: want a positive duration",
+		"max-ttl: 0s":                              ":1: max-ttl: want a positive duration",
 		"strict: maybe":                            ":1: strict: want true or false",
 		"strict: true\nstrict: false":              ":2: strict is set twice",
 		"disable:\n  - keyscope\n  - keyscopes":    `:3: disable: unknown rule "keyscopes"`,
@@ -137,5 +148,37 @@ func TestExcluded(t *testing.T) {
 		if got := settings.Excluded(filepath.Join(settings.Dir, c.file)); got != c.want {
 			t.Errorf("%+v: got %t", c, got)
 		}
+	}
+}
+
+func TestOneAudience(t *testing.T) {
+	for setting, want := range map[string][]string{
+		"":                         nil,
+		"one":                      {"app", "app/admin", "app/admin/users", "app/administer"},
+		"[app/admin]":              {"app/admin"},
+		"[app/admin/..., app/old]": {"app/admin", "app/admin/users"},
+	} {
+		c, err := load(t, config.FileName, "audience: "+setting)
+		var got []string
+		for _, path := range []string{"app", "app/admin", "app/admin/users", "app/administer"} {
+			if c.OneAudience(path) {
+				got = append(got, path)
+			}
+		}
+		if err != nil || !reflect.DeepEqual(got, want) {
+			t.Errorf("%q covers %q, %v", setting, got, err)
+		}
+	}
+}
+
+// golangci-lint hands its settings over as JSON.
+func TestSettingsAsJSON(t *testing.T) {
+	var c config.Config
+	if got := c.AcceptedTTL(); got != 5*time.Minute {
+		t.Errorf("the default TTL is %v", got)
+	}
+	err := json.Unmarshal([]byte(`{"audience": "one", "max-ttl": "90s"}`), &c)
+	if err != nil || !c.OneAudience("app") || c.AcceptedTTL() != 90*time.Second {
+		t.Errorf("got %+v, %v", c, err)
 	}
 }

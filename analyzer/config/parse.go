@@ -29,6 +29,9 @@ func parse(file string, data []byte) (Config, error) {
 		"strict":    scalar(p, &c.Strict, "true or false"),
 		"enable":    words(p, &c.Enable),
 		"disable":   words(p, &c.Disable),
+		"level":     scalar(p, &c.Level, "defect or contract"),
+		"audience":  p.audience(&c.Audience),
+		"max-ttl":   scalar(p, &c.MaxTTL, durationForm),
 		"scopes":    words(p, &c.Scopes),
 		"forbidden": words(p, &c.Forbidden),
 		"versions":  words(p, &c.Versions),
@@ -40,7 +43,11 @@ func parse(file string, data []byte) (Config, error) {
 		return Config{}, err
 	}
 	if bad, ok := errors.AsType[*itemError](c.Validate()); ok {
-		return Config{}, p.errorf(values[bad.key].Content[bad.index], "%v", bad)
+		node := values[bad.key]
+		if node.Kind == yaml.SequenceNode {
+			node = node.Content[bad.index]
+		}
+		return Config{}, p.errorf(node, "%v", bad)
 	}
 	return c, nil
 }
@@ -112,7 +119,19 @@ func (p parser) store(into *Store) decoder {
 	}
 }
 
-func scalar[T ~bool | ~string](p parser, into *T, want string) decoder {
+func (p parser) audience(into *Audience) decoder {
+	return func(key string, node *yaml.Node) error {
+		if node.Kind == yaml.SequenceNode {
+			return words(p, (*[]string)(into))(key, node)
+		}
+		if err := into.setWhole(node.Value); err != nil {
+			return p.errorf(node, "%v", err)
+		}
+		return nil
+	}
+}
+
+func scalar[T ~bool | ~string | Duration](p parser, into *T, want string) decoder {
 	return func(key string, node *yaml.Node) error {
 		if node.Kind != yaml.ScalarNode || node.Decode(into) != nil {
 			return p.errorf(node, "%s: want %s", key, want)

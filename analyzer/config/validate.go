@@ -29,6 +29,8 @@ func (c Config) Validate() error {
 	return cmp.Or(
 		checkEach("enable", c.Enable, CheckRule),
 		checkEach("disable", c.Disable, CheckRule),
+		checkEach("level", []report.Level{c.Level}, checkLevel),
+		checkEach("audience", c.Audience, checkPackagePattern),
 		checkEach("scopes", c.Scopes, checkWord),
 		checkEach("forbidden", c.Forbidden, checkField),
 		checkEach("versions", c.Versions, checkField),
@@ -57,6 +59,20 @@ func CheckRule(rule report.Rule) error {
 		names = append(names, string(known))
 	}
 	return fmt.Errorf("unknown rule %q; the rules are %s", rule, strings.Join(names, ", "))
+}
+
+func checkLevel(level report.Level) error {
+	if level != "" && level != report.Defect && level != report.Contract {
+		return fmt.Errorf("unknown level %q; the levels are %s and %s", level, report.Defect, report.Contract)
+	}
+	return nil
+}
+
+func checkPackagePattern(pattern string) error {
+	if pattern != everyPackage && module.CheckImportPath(strings.TrimSuffix(pattern, "/...")) != nil {
+		return fmt.Errorf(`%q is not an import path, such as example.com/shop/admin or example.com/shop/admin/...`, pattern)
+	}
+	return nil
 }
 
 func checkWord(word string) error {

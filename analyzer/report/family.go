@@ -25,6 +25,13 @@ type Family struct {
 	Reads        []Site `json:"reads,omitempty"`
 	Writes       []Site `json:"writes,omitempty"`
 	Evictions    []Site `json:"evictions,omitempty"`
+	// Tables are those that its loaders read, and Writers the functions that change them.
+	Tables  []string `json:"tables,omitempty"`
+	Writers []Site   `json:"writers,omitempty"`
+	// TTL is how long an entry lives, as in "10m"; empty if that is not known.
+	TTL string `json:"ttl,omitempty"`
+	// Gaps are the places where the analysis lost sight of the family.
+	Gaps []Gap `json:"gaps,omitempty"`
 	// NotCache says why the family was taken for something other than a cache.
 	NotCache string `json:"notCache,omitempty"`
 	// Filled is set if a miss is seen to fill it, which outweighs what another package took it for.
@@ -44,6 +51,12 @@ type Site struct {
 	File     string `json:"file"`
 	Line     int    `json:"line"`
 	Function string `json:"function,omitempty"`
+}
+
+// Gap is a limit, an unbound call or an unread library that kept a check from being made.
+type Gap struct {
+	Position
+	Reason string `json:"reason"`
 }
 
 // Merge joins the rows that several packages give for one family, and sorts the result by store and key.
@@ -91,6 +104,10 @@ func (f *Family) absorb(other Family) {
 	if f.Filled = f.Filled || other.Filled; f.Filled {
 		f.NotCache = ""
 	}
+	f.TTL = cmp.Or(f.TTL, other.TTL)
+	f.Tables = append(f.Tables, other.Tables...)
+	f.Writers = append(f.Writers, other.Writers...)
+	f.Gaps = append(f.Gaps, other.Gaps...)
 	f.Origins = append(f.Origins, other.Origins...)
 	f.Reads = append(f.Reads, other.Reads...)
 	f.Writes = append(f.Writes, other.Writes...)

@@ -14,7 +14,6 @@ import (
 	"github.com/cachevet/cachevet/analyzer"
 	"github.com/cachevet/cachevet/analyzer/baseline"
 	"github.com/cachevet/cachevet/analyzer/report"
-	"github.com/cachevet/cachevet/cmd/cachevet/internal/fix"
 	"github.com/cachevet/cachevet/cmd/cachevet/internal/load"
 )
 
@@ -134,7 +133,7 @@ func resolve(fset *token.FileSet, pkg string, findings []report.Finding) []Findi
 	for _, f := range findings {
 		finding := Finding{ID: baseline.Identify(pkg, f), Position: fset.Position(f.Pos), Message: f.Message, Family: f.Family}
 		if len(f.Fixes) > 0 {
-			finding.Fix = fix.Resolve(fset, f.Fixes[0])
+			finding.Fix = report.Edits(fset, f.Fixes[0])
 		}
 		resolved = append(resolved, finding)
 	}

@@ -8,7 +8,6 @@ import (
 
 	"github.com/cachevet/cachevet/analyzer/baseline"
 	"github.com/cachevet/cachevet/analyzer/report"
-	"github.com/cachevet/cachevet/cmd/cachevet/internal/fix"
 )
 
 // Outcome is all that a run learned. Its lists are in a stable order.
@@ -32,7 +31,7 @@ type Finding struct {
 	Message  string
 	Family   string
 	// Fix is empty if there is no safe one.
-	Fix []fix.Edit
+	Fix []report.Edit
 }
 
 // Failure is a package that could not be checked.

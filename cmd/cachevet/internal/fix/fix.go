@@ -7,49 +7,26 @@ import (
 	"errors"
 	"fmt"
 	"go/format"
-	"go/token"
 	"maps"
 	"os"
 	"slices"
 
-	"golang.org/x/tools/go/analysis"
+	"github.com/cachevet/cachevet/analyzer/report"
 )
 
-// Edit replaces the bytes from Start to End of a file.
-type Edit struct {
-	File       string
-	Start, End int
-	Text       string
-	// Size is that of the file as it was analysed.
-	Size int
-}
-
-// Resolve returns the edits of a fix, or none if it touches text that is not the user's, such as cgo's output.
-func Resolve(fset *token.FileSet, suggested analysis.SuggestedFix) []Edit {
-	var edits []Edit
-	for _, e := range suggested.TextEdits {
-		file := fset.File(e.Pos)
-		if file.Name() != fset.Position(e.Pos).Filename {
-			return nil
-		}
-		edits = append(edits, Edit{file.Name(), file.Offset(e.Pos), file.Offset(cmp.Or(e.End, e.Pos)), string(e.NewText), file.Size()})
-	}
-	return edits
-}
-
 // Plan gathers fixes that can be applied together. The zero value is empty.
-type Plan struct{ edits map[string][]Edit }
+type Plan struct{ edits map[string][]report.Edit }
 
 // Add takes a whole fix, or reports false if it is empty or overlaps one already taken.
 // An edit that two fixes share, such as a new import, is made once.
-func (p *Plan) Add(fix []Edit) bool {
+func (p *Plan) Add(fix []report.Edit) bool {
 	for _, edit := range fix {
-		if slices.ContainsFunc(p.edits[edit.File], edit.conflicts) {
+		if slices.ContainsFunc(p.edits[edit.File], func(taken report.Edit) bool { return conflict(edit, taken) }) {
 			return false
 		}
 	}
 	if p.edits == nil {
-		p.edits = map[string][]Edit{}
+		p.edits = map[string][]report.Edit{}
 	}
 	for _, edit := range fix {
 		if !slices.Contains(p.edits[edit.File], edit) {
@@ -59,7 +36,7 @@ func (p *Plan) Add(fix []Edit) bool {
 	return len(fix) > 0
 }
 
-func (e Edit) conflicts(other Edit) bool {
+func conflict(e, other report.Edit) bool {
 	return e != other && e.Start < other.End && other.Start < e.End
 }
 
@@ -86,11 +63,11 @@ func (p *Plan) Changes() ([]Change, error) {
 	return changes, nil
 }
 
-func apply(old []byte, edits []Edit) ([]byte, error) {
+func apply(old []byte, edits []report.Edit) ([]byte, error) {
 	if len(old) != edits[0].Size {
 		return nil, errChanged
 	}
-	slices.SortStableFunc(edits, func(a, b Edit) int { return cmp.Or(cmp.Compare(a.Start, b.Start), cmp.Compare(a.End, b.End)) })
+	slices.SortStableFunc(edits, func(a, b report.Edit) int { return cmp.Or(cmp.Compare(a.Start, b.Start), cmp.Compare(a.End, b.End)) })
 	var edited []byte
 	copied := 0
 	for _, edit := range edits {

@@ -5,6 +5,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/cachevet/cachevet/analyzer/report"
 	"github.com/cachevet/cachevet/cmd/cachevet/internal/fix"
 	"github.com/cachevet/cachevet/cmd/cachevet/internal/testproject"
 )
@@ -13,17 +14,17 @@ const source = "package p\n\nvar a, b, c = 1, 2, 3\n"
 
 func TestPlan(t *testing.T) {
 	dir := testproject.New(t, testproject.Files{"p.go": source})
-	replace := func(old, text string) fix.Edit {
+	replace := func(old, text string) report.Edit {
 		start := strings.Index(source, old)
-		return fix.Edit{File: filepath.Join(dir, "p.go"), Start: start, End: start + len(old), Text: text, Size: len(source)}
+		return report.Edit{File: filepath.Join(dir, "p.go"), Start: start, End: start + len(old), Text: text, Size: len(source)}
 	}
 	shared := replace("package p", "package p\nimport \"os\"")
 
 	var plan fix.Plan
-	if !plan.Add([]fix.Edit{replace("2", "os.Args"), shared}) || !plan.Add([]fix.Edit{shared, replace("1", "os.Stdin")}) {
+	if !plan.Add([]report.Edit{replace("2", "os.Args"), shared}) || !plan.Add([]report.Edit{shared, replace("1", "os.Stdin")}) {
 		t.Fatal("fixes that share an edit were refused")
 	}
-	if plan.Add([]fix.Edit{replace("c =", "d ="), replace("2, 3", "4, 5")}) || plan.Add(nil) {
+	if plan.Add([]report.Edit{replace("c =", "d ="), replace("2, 3", "4, 5")}) || plan.Add(nil) {
 		t.Fatal("an overlapping or empty fix was taken")
 	}
 	changes, err := plan.Changes()
