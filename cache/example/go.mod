@@ -15,6 +15,7 @@ require (
 	github.com/jackc/pgservicefile v0.0.0-20240606120523-5a60cdf6a761 // indirect
 	github.com/jackc/puddle/v2 v2.2.3 // indirect
 	github.com/maypok86/otter/v2 v2.4.0 // indirect
+	github.com/cachevet/cachevet/cache/rediscache v0.0.0
 	go.uber.org/atomic v1.12.0 // indirect
 	golang.org/x/sync v0.25.0 // indirect
 	golang.org/x/sys v0.50.0 // indirect
@@ -25,3 +26,5 @@ replace (
 	github.com/cachevet/cachevet => ../..
 	github.com/cachevet/cachevet/cache/bench => ../bench
 )
+
+replace github.com/cachevet/cachevet/cache/rediscache => ../rediscache
