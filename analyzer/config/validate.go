@@ -70,7 +70,7 @@ func checkLevel(level report.Level) error {
 
 func checkPackagePattern(pattern string) error {
 	if pattern != everyPackage && module.CheckImportPath(strings.TrimSuffix(pattern, "/...")) != nil {
-		return fmt.Errorf(`%q is not an import path, such as example.com/shop/admin or example.com/shop/admin/...`, pattern)
+		return fmt.Errorf(`%q is not an import path, such as example.com/shop/admin/... or example.com/shop`, pattern)
 	}
 	return nil
 }

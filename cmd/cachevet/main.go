@@ -10,7 +10,12 @@ import (
 	"github.com/cachevet/cachevet/cmd/cachevet/internal/vet"
 )
 
+// The collector runs each time the heap doubles, which is too often while the heap is small.
+// It counts these bytes as live, and since they are never touched they take no memory.
+var ballast []byte //nolint:unused // being reachable is its use
+
 func main() {
+	ballast = make([]byte, 64<<20)
 	if vet.Invoked(os.Args[1:]) {
 		vet.Main()
 	}

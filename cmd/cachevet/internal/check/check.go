@@ -3,7 +3,6 @@ package check
 
 import (
 	"context"
-	"fmt"
 	"go/token"
 	"runtime"
 	"slices"
@@ -32,13 +31,13 @@ func Run(ctx context.Context, request load.Request, progress Progress) (Outcome,
 		return Outcome{}, err
 	}
 
-	outcome := Outcome{Warnings: program.Warnings}
+	outcome := Outcome{Warnings: program.Warnings, Overlay: program.Overlay}
 	for _, p := range program.Named {
 		switch {
 		case p.Excluded:
 			outcome.Packages++
 		case !p.Analysed && !slices.Contains(request.Patterns, "all") && p.Path != "unsafe":
-			outcome.Failures = append(outcome.Failures, Failure{p.Path, []string{
+			outcome.Failures = append(outcome.Failures, Failure{Package: p.Path, Errors: []string{
 				"it belongs to a dependency; to check it, list its module under modules in the configuration",
 			}})
 		}
@@ -48,84 +47,58 @@ func Run(ctx context.Context, request load.Request, progress Progress) (Outcome,
 	return outcome, nil
 }
 
-// unit is the work on one package.
-type unit struct {
-	*load.Package
-	done chan struct{}
-	// broken is a package without facts that this one is or depends on.
-	broken *load.Package
-}
-
 // analyseAll type-checks and analyses each package as soon as its imports are done, and keeps no syntax,
 // so that memory grows with the types and facts of a program and not with its source.
 func analyseAll(program *load.Program, a *analysis.Analyzer, progress Progress) []Outcome {
-	units := map[*load.Package]*unit{}
-	for _, p := range program.Source {
-		units[p] = &unit{Package: p, done: make(chan struct{})}
+	done := map[*load.Package]chan struct{}{}
+	for _, p := range program.All {
+		done[p] = make(chan struct{})
 	}
 	d := &driver{program: program, analyzer: a}
-	outcomes := make([]Outcome, len(program.Source))
+	outcomes := make([]Outcome, len(program.Analysed))
+	lost := make([]losses, len(program.Analysed))
 	cores := make(chan struct{}, runtime.GOMAXPROCS(0))
 	var running sync.WaitGroup
-	for i, p := range program.Source {
+	for _, p := range program.All {
 		running.Go(func() {
-			u := units[p]
-			defer close(u.done)
+			defer close(done[p])
 			for _, imported := range p.Imports {
-				if dependency := units[imported]; dependency != nil {
-					<-dependency.done
-					if u.broken == nil {
-						u.broken = dependency.broken
-					}
-				}
+				<-done[imported]
 			}
-			cores <- struct{}{}
-			outcomes[i] = d.check(u)
-			<-cores
-			progress(len(outcomes))
+			if i := slices.Index(program.Analysed, p); i >= 0 {
+				cores <- struct{}{}
+				outcomes[i], lost[i] = d.check(p)
+				<-cores
+				progress(len(outcomes))
+			}
 		})
 	}
 	running.Wait()
-	return outcomes
+	var rest Outcome
+	rest.Failures, rest.Unread = failures(program, lost)
+	return slices.Concat(outcomes, []Outcome{rest})
 }
 
-func (d *driver) check(u *unit) Outcome {
-	syntax, errs := d.program.TypeCheck(u.Package)
-	if len(errs) > 0 {
-		return u.fail(errs...)
+func (d *driver) check(p *load.Package) (Outcome, losses) {
+	syntax, errs := d.program.TypeCheck(p)
+	if len(errs) > 0 || len(syntax.Files) == 0 {
+		return Outcome{}, losses{errs: errs}
 	}
-	if !u.Analysed || len(syntax.Files) == 0 {
-		return Outcome{}
+	lost := losses{skipped: syntax.Skipped, faults: syntax.Faults}
+	wanted := p.Named && !p.Excluded
+	result, err := d.analyse(p, syntax, wanted)
+	if err != nil {
+		return Outcome{}, lost.after(err)
 	}
-	wanted := u.Named && !u.Excluded
-	result, err := d.analyse(u.Package, syntax, wanted)
-	switch {
-	case err != nil && u.broken != nil:
-		return u.fail(fmt.Errorf("it depends on %s, which was not checked", u.broken.Path))
-	case err != nil:
-		return u.fail(err)
-	case !wanted:
-		return Outcome{}
+	if !wanted {
+		return Outcome{}, lost
 	}
 	return Outcome{
-		Findings: resolve(d.program.Fset, u.Path, result.Findings),
-		Accepted: resolve(d.program.Fset, u.Path, result.Accepted),
+		Findings: resolve(d.program.Fset, p.Path, result.Findings),
+		Accepted: resolve(d.program.Fset, p.Path, result.Accepted),
 		Families: result.Families,
 		Packages: 1,
-	}
-}
-
-func (u *unit) fail(errs ...error) Outcome {
-	const shown = 10
-	u.broken = u.Package
-	failure := Failure{Package: u.Path}
-	for _, err := range errs[:min(shown, len(errs))] {
-		failure.Errors = append(failure.Errors, err.Error())
-	}
-	if len(errs) > shown {
-		failure.Errors = append(failure.Errors, fmt.Sprintf("and %d more errors", len(errs)-shown))
-	}
-	return Outcome{Failures: []Failure{failure}}
+	}, lost
 }
 
 func resolve(fset *token.FileSet, pkg string, findings []report.Finding) []Finding {

@@ -59,7 +59,7 @@ func (d *driver) run(a *analysis.Analyzer, p *load.Package, syntax *load.Syntax)
 		Analyzer:   a,
 		Fset:       d.program.Fset,
 		Files:      syntax.Files,
-		Pkg:        p.Types,
+		Pkg:        syntax.Types,
 		TypesInfo:  syntax.Info,
 		TypesSizes: syntax.Sizes,
 		Module:     p.Module,
@@ -70,13 +70,13 @@ func (d *driver) run(a *analysis.Analyzer, p *load.Package, syntax *load.Syntax)
 			d.facts.Store(factKey{object: object, kind: reflect.TypeOf(fact)}, fact)
 		},
 		ExportPackageFact: func(fact analysis.Fact) {
-			d.facts.Store(factKey{pkg: p.Types, kind: reflect.TypeOf(fact)}, fact)
+			d.facts.Store(factKey{pkg: syntax.Types, kind: reflect.TypeOf(fact)}, fact)
 		},
 		ImportObjectFact: func(object types.Object, fact analysis.Fact) bool {
 			return d.importFact(factKey{object: object}, fact)
 		},
 		ImportPackageFact: func(pkg *types.Package, fact analysis.Fact) bool {
-			direct := pkg == p.Types || slices.Contains(p.Types.Imports(), pkg) // go vet sees no further
+			direct := pkg == syntax.Types || slices.Contains(syntax.Types.Imports(), pkg) // go vet sees no further
 			return direct && d.importFact(factKey{pkg: pkg}, fact)
 		},
 	})

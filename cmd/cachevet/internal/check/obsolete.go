@@ -23,6 +23,9 @@ func obsolete(accepted baseline.Baseline, c analyzer.Config, program *load.Progr
 	}
 	for _, failure := range o.Failures {
 		checked[failure.Package] = false
+		for _, name := range failure.Skipped {
+			checked[name[:strings.LastIndex(name, ".")]] = false
+		}
 	}
 	matched := baseline.Baseline{}
 	for _, f := range o.Accepted {
@@ -48,7 +51,7 @@ func modulesUsing(file string, program *load.Program) map[string]string {
 	for _, dir := range workspace.ModulesBelow(filepath.Dir(file)) {
 		modules[dir] = workspace.ModulePath(dir)
 	}
-	for _, p := range program.Source {
+	for _, p := range program.Analysed {
 		if p.Module != nil && p.Module.Main {
 			modules[p.Module.Dir] = p.Module.Path
 		}

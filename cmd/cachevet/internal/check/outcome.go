@@ -8,6 +8,7 @@ import (
 
 	"github.com/cachevet/cachevet/analyzer/baseline"
 	"github.com/cachevet/cachevet/analyzer/report"
+	"github.com/cachevet/cachevet/cmd/cachevet/internal/load"
 )
 
 // Outcome is all that a run learned. Its lists are in a stable order.
@@ -16,12 +17,15 @@ type Outcome struct {
 	// Accepted are the findings that the baseline held back.
 	Accepted []Finding
 	Families []report.Family
+	// Unread is the code that was left out for want of C's types.
+	Unread   []report.Gap
 	Failures []Failure
 	// Obsolete counts the baseline's findings that are gone.
 	Obsolete baseline.Baseline
 	Warnings []string
 	// Packages counts the named packages that were checked or excluded.
 	Packages int
+	Overlay  load.Overlay
 }
 
 // Finding is a fault, with its positions resolved.
@@ -32,12 +36,6 @@ type Finding struct {
 	Family   string
 	// Fix is empty if there is no safe one.
 	Fix []report.Edit
-}
-
-// Failure is a package that could not be checked.
-type Failure struct {
-	Package string   `json:"package"`
-	Errors  []string `json:"errors"`
 }
 
 // Summary counts an outcome. Look-alikes, such as locks and counters, are not among the families.
@@ -56,14 +54,19 @@ func (o *Outcome) Add(others ...Outcome) {
 	if o.Obsolete == nil {
 		o.Obsolete = baseline.Baseline{}
 	}
+	if o.Overlay == nil {
+		o.Overlay = load.Overlay{}
+	}
 	for _, other := range others {
 		o.Findings = append(o.Findings, other.Findings...)
 		o.Accepted = append(o.Accepted, other.Accepted...)
 		o.Families = append(o.Families, other.Families...)
+		o.Unread = append(o.Unread, other.Unread...)
 		o.Failures = append(o.Failures, other.Failures...)
 		o.Warnings = append(o.Warnings, other.Warnings...)
 		o.Packages += other.Packages
 		maps.Copy(o.Obsolete, other.Obsolete)
+		maps.Copy(o.Overlay, other.Overlay)
 	}
 	slices.SortStableFunc(o.Findings, compareFindings)
 	slices.SortStableFunc(o.Accepted, compareFindings)

@@ -7,9 +7,11 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"slices"
 
 	"github.com/aymanbagabas/go-udiff"
 
+	"github.com/cachevet/cachevet/analyzer/report"
 	"github.com/cachevet/cachevet/cmd/cachevet/internal/atomicfile"
 	"github.com/cachevet/cachevet/cmd/cachevet/internal/check"
 	"github.com/cachevet/cachevet/cmd/cachevet/internal/fix"
@@ -49,6 +51,7 @@ func (in *invocation) keys(ctx context.Context) (int, error) {
 // print writes the report to standard output and all else to standard error. Its code ignores findings.
 func (in *invocation) print(outcome *check.Outcome) (int, error) {
 	printer := in.printer()
+	printer.Overlay = outcome.Overlay
 	stdout := bufio.NewWriter(in.stdout) // keeps the first write error for Flush
 	err := errors.Join(in.format(printer, stdout, outcome), stdout.Flush())
 	printer.Notes(in.stderr, outcome)
@@ -72,7 +75,9 @@ func (in *invocation) printer() *output.Printer {
 func planFixes(outcome *check.Outcome) (changes []fix.Change, fixed int, err error) {
 	var plan fix.Plan
 	for _, finding := range outcome.Findings {
-		if plan.Add(finding.Fix) {
+		// The offsets in a replaced file say nothing of the one on disk.
+		replaced := slices.ContainsFunc(finding.Fix, func(e report.Edit) bool { return outcome.Overlay[e.File] != "" })
+		if !replaced && plan.Add(finding.Fix) {
 			fixed++
 		}
 	}

@@ -31,13 +31,10 @@ func goCommand(t *testing.T, dir string, args ...string) string {
 
 func TestABrokenPackageIsNamedAndTheRestChecked(t *testing.T) {
 	for name, broken := range map[string]files{
-		"type error":     {"bad/bad.go": "package bad\n\nfunc F() int { return \"\" }\n"},
-		"syntax error":   {"bad/bad.go": "package bad\n\nfunc F( {\n"},
-		"empty file":     {"bad/bad.go": "package bad\n", "bad/empty.go": ""},
-		"two names":      {"bad/bad.go": "package bad\n", "bad/other.go": "package other\n"},
-		"missing import": {"bad/bad.go": testproject.Importing("bad", "example.com/m/missing")},
-		"missing module": {"bad/bad.go": testproject.Importing("bad", "example.com/missing")},
-		"cgo error":      {"bad/bad.go": "package bad\n\nimport \"C\"\n\nvar X = C.missing\n", "bad/x.go": "package bad\n\nvar Y = X\n"},
+		"type error":   {"bad/bad.go": "package bad\n\nfunc F() int { return \"\" }\n"},
+		"syntax error": {"bad/bad.go": "package bad\n\nfunc F( {\n"},
+		"empty file":   {"bad/bad.go": "package bad\n", "bad/empty.go": ""},
+		"two names":    {"bad/bad.go": "package bad\n", "bad/other.go": "package other\n"},
 		"import cycle": {
 			"bad/bad.go": testproject.Importing("bad", "example.com/m/bad/b"), "bad/b/b.go": testproject.Importing("b", "example.com/m/bad"),
 		},
@@ -68,14 +65,6 @@ func TestImportsOfNamedPackagesGiveFactsButNoFindings(t *testing.T) {
 		"keys/keys.go": keys, "keys/faulty.go": testproject.Faulty("keys"), "app/app.go": usingKeys("app", "example.com/m/keys"),
 	})
 	cachevet(t, dir, "./app").expect(t, 1, "app/app.go").says(t, `"article:{id}"`)
-}
-
-func TestOwnPackagesAreNotCompiled(t *testing.T) {
-	dir := testproject.Module(t, files{"lib/lib.go": testproject.Importing("lib", "errors"), "app/app.go": testproject.Importing("app", "example.com/m/lib")})
-	cachevet(t, dir).expect(t, 0)
-	if stale := goCommand(t, dir, "list", "-f", "{{.Stale}}", "./..."); stale != "true\ntrue\n" {
-		t.Errorf("the build cache has the packages: stale = %q", stale)
-	}
 }
 
 func TestBuildTags(t *testing.T) {

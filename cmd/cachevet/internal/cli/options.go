@@ -22,7 +22,8 @@ type options struct {
 	command string
 	args    []string
 	// dir is absolute.
-	dir, configFile, tags  string
+	dir, configFile        string
+	tags, overlay          string
 	overrides              config.Config
 	allModules, noBaseline bool
 	fix, diff              bool
@@ -52,6 +53,7 @@ func (o *options) flags() *flag.FlagSet {
 	flags.StringVar(&o.dir, "C", "", "run as if started in `dir`")
 	flags.StringVar(&o.configFile, "config", "", "read the settings from `file` (default $"+config.FileVariable+", or the nearest "+config.FileName+")")
 	flags.StringVar(&o.tags, "tags", "", "comma-separated build `tags`")
+	flags.StringVar(&o.overlay, "overlay", "", "replace source files as the JSON `file` says, as go build -overlay does")
 	flags.StringVar(&o.formatName, "format", "", "output `format`: text, json, sarif or github; for keys: table, json or markdown")
 	flags.BoolVar(&o.allModules, "all-modules", false, "check every module in or below the directory, instead of named packages")
 	flags.BoolVar(&o.noBaseline, "no-baseline", false, "also report the findings that the baseline accepts")
@@ -124,6 +126,9 @@ func (o *options) resolveDir() (err error) {
 	}
 	if info, err := os.Stat(o.dir); err != nil || !info.IsDir() {
 		return fmt.Errorf("-C: %s is not a directory", o.dir)
+	}
+	if o.overlay != "" && !filepath.IsAbs(o.overlay) {
+		o.overlay = filepath.Join(o.dir, o.overlay)
 	}
 	return nil
 }

@@ -21,7 +21,7 @@ func (in *invocation) request(dir string, patterns ...string) (load.Request, err
 	if in.noBaseline {
 		c.Baseline = ""
 	}
-	return load.Request{Dir: dir, Patterns: patterns, Tags: in.tags, Config: c.With(in.overrides)}, err
+	return load.Request{Dir: dir, Patterns: patterns, Tags: in.tags, Overlay: in.overlay, Config: c.With(in.overrides)}, err
 }
 
 // requests returns one request; or, for -all-modules, one for each module. The modules of a workspace share

@@ -1,27 +1,27 @@
-// Package load prepares packages for analysis: the user's own from source, and all others from the compiler's
-// export data. It never has the user's own packages compiled.
+// Package load prepares packages for analysis, from source alone: nothing is compiled.
+// Of a package that is only imported, it checks the declarations and no more.
 package load
 
 import (
 	"context"
-	"errors"
 	"go/token"
 	"go/types"
-	"path/filepath"
+	"runtime"
 	"slices"
-	"strings"
+	"sync"
 
-	"golang.org/x/sync/errgroup"
 	"golang.org/x/tools/go/analysis"
 
 	"github.com/cachevet/cachevet/analyzer"
+	"github.com/cachevet/cachevet/cmd/cachevet/internal/goversion"
 )
 
 // Request says what to load.
 type Request struct {
 	Dir      string
 	Patterns []string
-	Tags     string
+	// Tags and Overlay are the go command's flags of those names.
+	Tags, Overlay string
 	// Env adds to the go command's environment.
 	Env    []string
 	Config analyzer.Config
@@ -30,12 +30,21 @@ type Request struct {
 // Program is the packages of a request and all that they import.
 type Program struct {
 	Fset *token.FileSet
-	// Named are the packages that the patterns match.
+	// All are the packages, each after those that it imports.
+	All []*Package
+	// Named are those that the patterns match.
 	Named []*Package
-	// Source are the packages to type-check, each after those that it imports.
-	Source []*Package
+	// Analysed are those whose functions the analysis of the named ones needs, each after those that it imports.
+	Analysed []*Package
+	Overlay  Overlay
 	// Warnings are the go command's, such as for a pattern that matches nothing.
 	Warnings []string
+
+	env   goEnv
+	sizes types.Sizes
+	// cores bounds the work on declarations, which is spread over a goroutine for each package.
+	cores    chan struct{}
+	required func() []string
 }
 
 // Package is one package of a program.
@@ -48,127 +57,128 @@ type Package struct {
 	Named, Excluded bool
 	// Analysed says that the analyzer reads the package.
 	Analysed bool
-	// Types is set by [Load] for a package from export data, and by [Program.TypeCheck] for the others.
-	Types *types.Package
 
 	listed *listed
 	files  []string
-	// fromSource also holds for a dependency that imports an analysed package, whose types must exist only once.
-	fromSource bool
-	err        error
+	// usesC says that the files import "C".
+	usesC bool
+	err   error
+	// declared gives what importers see of the package.
+	declared func() *declarations
 }
 
-// Load lists the packages and reads the export data that they need.
+// Load lists the packages. It reads none of their code.
 func Load(ctx context.Context, r Request) (*Program, error) {
-	const fields = "-json=ImportPath,Name,Dir,GoFiles,CgoFiles,Imports,ImportMap,Standard,DepOnly,Module,Error"
-	all, stderr, err := r.list(ctx, []string{"-deps", fields}, r.Patterns)
+	env, err := r.goEnv(ctx)
 	if err != nil {
 		return nil, err
 	}
-	program := &Program{Fset: token.NewFileSet()}
-	for line := range strings.Lines(stderr) {
-		if warning, ok := strings.CutPrefix(line, "go: warning: "); ok {
-			program.Warnings = append(program.Warnings, strings.TrimSpace(warning))
-		}
+	if r, err = r.keepCgoFiles(ctx, env); err != nil {
+		return nil, err
 	}
+	program := &Program{
+		Fset: token.NewFileSet(), env: env, sizes: types.SizesFor("gc", env.GOARCH), cores: make(chan struct{}, runtime.GOMAXPROCS(0)),
+	}
+	if program.Overlay, err = r.readOverlay(env.GOFLAGS); err != nil {
+		return nil, err
+	}
+	const fields = "-json=ImportPath,Name,Dir,GoFiles,CgoFiles,Imports,ImportMap,Standard,DepOnly,Module,Error"
+	all, warnings, err := r.list(ctx, []string{"-deps", fields}, r.Patterns)
+	if err != nil {
+		return nil, err
+	}
+	program.Warnings = warnings
+	program.required = sync.OnceValue(program.requiredModules)
 
 	byPath := map[string]*Package{}
 	for _, l := range all { // dependencies come first
 		p := newPackage(l, r.Config, byPath)
+		p.declared = sync.OnceValue(func() *declarations { return program.checkDeclarations(p) })
 		byPath[p.Path] = p
+		program.All = append(program.All, p)
 		if p.Named {
 			program.Named = append(program.Named, p)
 		}
 	}
-	exported := program.plan()
-
-	group, ctx := errgroup.WithContext(ctx)
-	group.Go(func() error { return r.runCgo(ctx, program.Source, byPath) })
-	group.Go(func() error { return r.readExports(ctx, program.Fset, exported, byPath) })
-	return program, group.Wait()
+	program.plan()
+	for _, p := range program.Analysed {
+		if p.Module != nil {
+			if err := goversion.Check(p.Module.Path, p.goVersion()); err != nil {
+				return nil, err
+			}
+		}
+	}
+	return program, r.runCgo(ctx, program.Analysed)
 }
 
 func newPackage(l *listed, c analyzer.Config, byPath map[string]*Package) *Package {
-	p := &Package{Path: l.ImportPath, Dir: l.Dir, Module: l.Module, Named: !l.DepOnly, listed: l, err: l.err()}
-	p.files = inDir(l.Dir, slices.Concat(l.GoFiles, l.CgoFiles))
+	p := &Package{
+		Path: l.ImportPath, Dir: l.Dir, Module: l.Module, Named: !l.DepOnly, listed: l, usesC: len(l.CgoFiles) > 0, err: l.err(),
+	}
+	p.setFiles(slices.Concat(l.GoFiles, l.CgoFiles))
 	p.Excluded = p.Named && len(p.files) > 0 && !slices.ContainsFunc(p.files, func(file string) bool { return !c.Excluded(file) })
 	switch {
 	case p.Path == "unsafe":
-		p.Types = types.Unsafe
-	case l.Module == nil && len(p.files) == 0:
-		p.Analysed = p.Named // it is missing; if it is only imported, its importer will say so
+	case len(p.files) == 0 && p.err != nil:
+		p.Analysed = p.Named // it is missing; if it is only imported, its importers will say so
 	default:
 		p.Analysed = analyzer.Reads(c, p.Path, l.Module, l.Standard)
 	}
-	p.fromSource = p.Analysed
 
 	imports := l.Imports
-	if len(l.CgoFiles) > 0 {
+	if p.usesC {
 		imports = append(imports, "runtime/cgo", "syscall", "unsafe") // for the code that cgo writes
 	}
 	for _, path := range imports {
 		if imported := byPath[path]; imported != nil { // nil for "C" and within an import cycle
 			p.Imports = append(p.Imports, imported)
-			p.fromSource = p.fromSource || imported.fromSource
 		}
 	}
 	return p
 }
 
-func inDir(dir string, files []string) []string {
-	for i, file := range files {
-		if !filepath.IsAbs(file) {
-			files[i] = filepath.Join(dir, file)
-		}
+func (p *Package) setFiles(names []string) {
+	p.files = nil
+	for _, name := range names {
+		p.files = append(p.files, inDir(p.Dir, name))
 	}
-	return files
 }
 
-// plan fills Source with what the wanted packages need, and returns the paths whose export data they need.
-func (program *Program) plan() (exported []string) {
-	seen := map[*Package]bool{}
-	var visit func(*Package)
-	visit = func(p *Package) {
-		if seen[p] {
-			return
-		}
-		seen[p] = true
-		if p.fromSource {
+// goVersion returns the language version that the package is written in, or "" for the latest.
+func (p *Package) goVersion() string {
+	switch {
+	case p.Module == nil:
+		return ""
+	case p.Module.GoVersion == "":
+		return "go1.16" // the go command's default
+	}
+	return "go" + p.Module.GoVersion
+}
+
+// imported returns the package that an import path in p's source stands for, or nil.
+func (p *Package) imported(path string) *Package {
+	if mapped, ok := p.listed.ImportMap[path]; ok {
+		path = mapped
+	}
+	if i := slices.IndexFunc(p.Imports, func(imported *Package) bool { return imported.Path == path }); i >= 0 {
+		return p.Imports[i]
+	}
+	return nil
+}
+
+// plan fills Analysed.
+func (program *Program) plan() {
+	needed := map[*Package]bool{}
+	for _, p := range slices.Backward(program.All) {
+		if needed[p] = needed[p] || p.Named && p.Analysed && !p.Excluded; needed[p] {
 			for _, imported := range p.Imports {
-				visit(imported)
+				needed[imported] = true
 			}
-			program.Source = append(program.Source, p)
-		} else if p.err == nil && p.Types == nil {
-			exported = append(exported, p.Path)
 		}
 	}
-	for _, p := range program.Named {
-		if p.Analysed && !p.Excluded {
-			visit(p)
+	for _, p := range program.All {
+		if needed[p] && p.Analysed {
+			program.Analysed = append(program.Analysed, p)
 		}
 	}
-	return exported
-}
-
-// runCgo replaces the files of each package that uses cgo with cgo's output, as go vet does.
-func (r Request) runCgo(ctx context.Context, source []*Package, byPath map[string]*Package) error {
-	var paths []string
-	for _, p := range source {
-		switch {
-		case len(p.listed.CgoFiles) == 0 || p.err != nil:
-		case p.Path == "command-line-arguments":
-			paths = p.files // the go command takes no package beside files
-		default:
-			paths = append(paths, p.Path)
-		}
-	}
-	compiled, err := r.listEach(ctx, []string{"-compiled", "-json=ImportPath,CompiledGoFiles,Error"}, paths)
-	for _, l := range compiled {
-		p := byPath[l.ImportPath]
-		if p.err = l.err(); p.err == nil && len(l.CompiledGoFiles) == 0 {
-			p.err = errors.New("cgo failed; go build says why")
-		}
-		p.files = inDir(p.Dir, l.CompiledGoFiles)
-	}
-	return err
 }

@@ -28,5 +28,6 @@ func (p *Printer) github(w io.Writer, o *check.Outcome) error {
 }
 
 func notChecked(f check.Failure) string {
-	return f.Package + " was not checked: " + strings.Join(f.Errors, "; ")
+	headline, details := describe(f)
+	return headline + ": " + strings.Join(details, "; ")
 }

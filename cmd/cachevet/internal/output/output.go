@@ -14,6 +14,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/cachevet/cachevet/cmd/cachevet/internal/check"
+	"github.com/cachevet/cachevet/cmd/cachevet/internal/load"
 )
 
 // Printer holds what the formats need beside the outcome.
@@ -25,6 +26,7 @@ type Printer struct {
 	Version    string
 	// Terminal adds source lines to text, and Color adds colour.
 	Terminal, Color bool
+	Overlay         load.Overlay
 
 	sources map[string][]string
 }
@@ -58,7 +60,7 @@ func relative(dir, file string) string {
 func (p *Printer) sourceLine(f check.Finding) (line, before string) {
 	lines, read := p.sources[f.Position.Filename]
 	if !read {
-		data, _ := os.ReadFile(f.Position.Filename)
+		data, _ := os.ReadFile(p.Overlay.Path(f.Position.Filename))
 		lines = strings.Split(string(data), "\n")
 		p.sources = map[string][]string{f.Position.Filename: lines} // findings come file by file
 	}

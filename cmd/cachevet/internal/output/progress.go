@@ -42,7 +42,7 @@ func (p *Progress) line() string {
 	if total := p.total.Load(); total > 0 {
 		return fmt.Sprintf("cachevet: checked %d of %d packages", p.done.Load(), total)
 	}
-	return "cachevet: loading packages; the first run compiles the dependencies"
+	return "cachevet: loading packages"
 }
 
 // Step counts one more of total packages as done.

@@ -4,9 +4,12 @@ import (
 	"cmp"
 	"fmt"
 	"io"
+	"path"
 	"path/filepath"
+	"slices"
 	"strings"
 
+	"github.com/cachevet/cachevet/analyzer/report"
 	"github.com/cachevet/cachevet/cmd/cachevet/internal/check"
 )
 
@@ -47,6 +50,10 @@ func (p *Printer) Notes(w io.Writer, o *check.Outcome) {
 	for _, warning := range o.Warnings {
 		fmt.Fprintf(w, "cachevet: warning: %s\n", Printable(warning))
 	}
+	if len(o.Unread) > 0 {
+		first := o.Unread[0]
+		fmt.Fprintf(w, "cachevet: %s: %s%s\n", Printable(p.place(first.Position)), Printable(first.Reason), andMore(len(o.Unread)-1))
+	}
 	if len(o.Obsolete) > 0 {
 		fmt.Fprintln(w, `cachevet: these baseline entries no longer match; "cachevet baseline" removes them:`)
 	}
@@ -55,18 +62,47 @@ func (p *Printer) Notes(w io.Writer, o *check.Outcome) {
 			Printable(cmp.Or(id.Function, "no function")), id.Key, Count(o.Obsolete[id], "finding"))
 	}
 	for _, failure := range p.failures(o) {
-		fmt.Fprintf(w, "cachevet: %s was not checked:\n", Printable(failure.Package))
-		for line := range strings.SplitSeq(strings.Join(failure.Errors, "\n"), "\n") {
+		headline, details := describe(failure)
+		fmt.Fprintf(w, "cachevet: %s:\n", Printable(headline))
+		for line := range strings.SplitSeq(strings.Join(details, "\n"), "\n") {
 			fmt.Fprintf(w, "\t%s\n", expandTabs(line))
 		}
 	}
+}
+
+func describe(f check.Failure) (headline string, details []string) {
+	const shown = 3
+	headline, details = f.Package+" was not checked", slices.Clone(f.Errors)
+	if f.Dependency {
+		headline = f.Package + " could not be loaded"
+	}
+	if len(f.Skipped) > 0 {
+		var names []string
+		for _, name := range f.Skipped[:min(shown, len(f.Skipped))] {
+			names = append(names, path.Base(name))
+		}
+		details = append(details, "code that needs it was not checked: "+strings.Join(names, ", ")+andMore(len(f.Skipped)-shown))
+	}
+	return headline, details
+}
+
+func andMore(n int) string {
+	if n <= 0 {
+		return ""
+	}
+	return fmt.Sprintf(" (and %d more)", n)
+}
+
+func (p *Printer) place(at report.Position) string {
+	return fmt.Sprintf("%s:%d:%d", p.Path(at.File), at.Line, at.Column)
 }
 
 // failures returns the failures with short paths in their errors. It is never nil.
 func (p *Printer) failures(o *check.Outcome) []check.Failure {
 	failures := []check.Failure{}
 	for _, failure := range o.Failures {
-		short := check.Failure{Package: failure.Package}
+		short := failure
+		short.Errors = nil
 		for _, text := range failure.Errors {
 			short.Errors = append(short.Errors, strings.TrimPrefix(text, p.Dir+string(filepath.Separator)))
 		}

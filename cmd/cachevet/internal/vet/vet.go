@@ -11,7 +11,6 @@ import (
 	"log"
 	"os"
 	"path/filepath"
-	"runtime/debug"
 	"slices"
 	"strings"
 
@@ -20,6 +19,7 @@ import (
 
 	"github.com/cachevet/cachevet/analyzer"
 	"github.com/cachevet/cachevet/analyzer/config"
+	"github.com/cachevet/cachevet/cmd/cachevet/internal/goversion"
 )
 
 // Invoked reports whether the arguments are those of a call by go vet.
@@ -42,10 +42,6 @@ func Invoked(args []string) bool {
 func Main() {
 	log.SetFlags(0)
 	log.SetPrefix("cachevet: ")
-	if os.Getenv("GOGC") == "" {
-		// go vet starts a process for each of a thousand packages, and little of what one allocates is garbage.
-		debug.SetGCPercent(400)
-	}
 	a := analyzer.Analyzer
 	a.Flags.VisitAll(func(f *flag.Flag) { flag.Var(f.Value, f.Name, f.Usage) }) // -strict beside -cachevet.strict
 
@@ -68,6 +64,9 @@ func Main() {
 // printVersion prints the tool's part of every cache key. The go command asks on each run, cached or not,
 // so this is also where a fault in the settings is reported.
 func printVersion() error {
+	if err := goversion.Check("go vet", os.Getenv("GOVERSION")); err != nil {
+		return err
+	}
 	dir, err := os.Getwd()
 	if err != nil {
 		return err
