@@ -22,9 +22,14 @@ func Reads(c Config, path string, module *analysis.Module, standard bool) bool {
 }
 
 func readsPackage(c Config, pass *analysis.Pass) bool {
+	return Reads(c, pass.Pkg.Path(), pass.Module, isStandard(pass))
+}
+
+func isOwn(pass *analysis.Pass) bool { return readsPackage(Config{}, pass) }
+
+func isStandard(pass *analysis.Pass) bool {
 	// Besides the standard library, a lone file and code in GOPATH have no module.
-	inModule := pass.Module != nil && pass.Module.Path != ""
-	return Reads(c, pass.Pkg.Path(), pass.Module, !inModule && inStandardLibrary(pass))
+	return (pass.Module == nil || pass.Module.Path == "") && inStandardLibrary(pass)
 }
 
 // inStandardLibrary looks at where the package lies, since the driver's GOROOT need not be this binary's.

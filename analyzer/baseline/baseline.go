@@ -16,38 +16,65 @@ type ID struct {
 	Function string      `json:"function"`
 	Rule     report.Rule `json:"rule"`
 	Key      string      `json:"key"`
+	Subject  string      `json:"subject,omitempty"`
+	// Level is empty in an entry of format 1, which knew neither levels nor subjects.
+	Level report.Level `json:"level,omitempty"`
 }
 
-// Identify returns the ID of a finding in the package with the given path.
-func Identify(pkg string, finding report.Finding) ID {
+// Identify returns the ID of a finding.
+func Identify(f report.Finding) ID {
 	// JSON cannot hold the stray bytes of a binary key.
-	return ID{pkg, finding.Function, finding.Rule, strings.ToValidUTF8(finding.Key, "\uFFFD")}
+	return ID{f.Package, f.Function, f.Rule, strings.ToValidUTF8(f.Key, "\uFFFD"), strings.ToValidUTF8(f.Subject, "\uFFFD"), f.Level}
 }
 
 // Baseline says how many findings of each ID are accepted.
 type Baseline map[ID]int
 
-// Split divides one package's findings into those beyond the baseline and those that it accepts.
+// Split divides findings into those beyond the baseline and those that it accepts, and counts the entries that it used.
 // Where an ID has more findings than are accepted, the later ones are new.
-func (b Baseline) Split(pkg string, findings []report.Finding) (fresh, accepted []report.Finding) {
-	seen := Baseline{}
-	for _, finding := range findings {
-		id := Identify(pkg, finding)
-		if seen[id]++; seen[id] <= b[id] {
-			accepted = append(accepted, finding)
-		} else {
-			fresh = append(fresh, finding)
+//
+// An accepted defect may become a contract finding, but not the reverse. An entry of format 1 counts places, and accepts
+// all findings at each, since one finding then stood for all leaks of a value or all inputs that a key omits.
+func (b Baseline) Split(findings []report.Finding) (fresh, accepted []report.Finding, used Baseline) {
+	used = Baseline{}
+	take := func(id ID) bool {
+		left := used[id] < b[id]
+		if left {
+			used[id]++
 		}
+		return left
 	}
-	return fresh, accepted
+	held := make([]bool, len(findings))
+	for i, f := range findings {
+		held[i] = take(Identify(f))
+	}
+
+	type place struct {
+		ID
+		report.Position
+	}
+	taken := map[place]bool{}
+	for i, f := range findings {
+		graver, coarse := Identify(f), Identify(f)
+		graver.Level, coarse.Level, coarse.Subject = report.Defect, "", ""
+		at := place{coarse, f.Position}
+		if !held[i] && !take(graver) {
+			if taken[at] = taken[at] || take(coarse); !taken[at] {
+				fresh = append(fresh, f)
+				continue
+			}
+		}
+		accepted = append(accepted, f)
+	}
+	return fresh, accepted, used
 }
 
 // IDs returns the IDs in the order of the file.
 func (b Baseline) IDs() []ID {
 	return slices.SortedFunc(maps.Keys(b), func(x, y ID) int {
 		return cmp.Or(
-			cmp.Compare(x.Package, y.Package), cmp.Compare(x.Function, y.Function),
-			cmp.Compare(x.Rule, y.Rule), cmp.Compare(x.Key, y.Key),
+			cmp.Compare(x.Package, y.Package), cmp.Compare(x.Function, y.Function), cmp.Compare(x.Rule, y.Rule),
+			cmp.Compare(x.Key, y.Key), cmp.Compare(x.Subject, y.Subject), cmp.Compare(x.Level, y.Level),
 		)
 	})
 }

@@ -1,7 +1,9 @@
 package baseline_test
 
 import (
+	"fmt"
 	"maps"
+	"slices"
 	"strings"
 	"testing"
 
@@ -27,7 +29,7 @@ var version1Entries = baseline.Baseline{
 }
 
 func TestVersion1(t *testing.T) {
-	if got := string(version1Entries.Encode()); got != version1 {
+	if got := string(version1Entries.Encode()); got != strings.Replace(version1, `"version": 1`, `"version": 2`, 1) {
 		t.Errorf("wrote\n%s", got)
 	}
 	line := strings.Split(version1, "\n")[3] + "\n"
@@ -45,13 +47,14 @@ func TestVersion1(t *testing.T) {
 
 func TestAFaultIsNamed(t *testing.T) {
 	for content, want := range map[string]string{
-		"":                                     "file:1: not valid JSON",
-		"{\n<<<<<<< HEAD\n":                    "file:2: not valid JSON",
-		version1 + version1:                    "file:9: not valid JSON",
-		"\xff\xfe{\x00":                        "UTF-8",
-		"[]":                                   "file:1: a baseline has no array here",
+		"":                  "file:1: not valid JSON",
+		"{\n<<<<<<< HEAD\n": "file:2: this is the marker of a merge conflict",
+		version1 + version1: "file:9: not valid JSON",
+		"\xff\xfe{\x00":     "UTF-8",
+		"[]":                "file:1: a baseline has no array here",
+		`{"version": 2, "findings": [{"package": "p", "rule": "r", "count": 1, "subject": "s"}]}`: "entry 1 needs the level",
 		"{}":                                   "not a cachevet baseline",
-		`{"version": 2, "findings": "other"}`:  "upgrade cachevet",
+		`{"version": 3, "findings": "other"}`:  "upgrade cachevet",
 		`{"version": 1, "finding": []}`:        `unknown field "finding"`,
 		`{"version": 1, "findings": [{}]}`:     "entry 1 needs a package",
 		"{\"version\": 1,\n\"findings\": [1]}": "file:2: a baseline has no number here",
@@ -62,20 +65,45 @@ func TestAFaultIsNamed(t *testing.T) {
 	}
 }
 
-func TestASecondFindingOfTheSameKindIsNew(t *testing.T) {
-	first := report.Finding{Rule: report.KeyScope, Function: "F", Key: "binary:\xff{}", Pos: 1}
-	second := first
-	second.Pos = 2
-	b, err := baseline.Decode("file", baseline.Baseline{baseline.Identify("p", first): 1}.Encode())
-	if err != nil {
-		t.Fatal(err)
-	}
-	fresh, accepted := b.Split("p", []report.Finding{first, second})
-	if len(fresh) != 1 || fresh[0].Pos != 2 || len(accepted) != 1 {
-		t.Errorf("new %v, accepted %v", fresh, accepted)
-	}
-	if _, accepted := b.Split("other", []report.Finding{first}); len(accepted) != 0 {
-		t.Errorf("another package's finding was accepted")
+// leak is a projection finding, written as "line subject level".
+func leak(text string) report.Finding {
+	f := report.Finding{Rule: report.Projection, Package: "p", Function: "F", Key: "binary:\xff{}", Message: text}
+	_, _ = fmt.Sscan(text, &f.Position.Line, &f.Subject, &f.Level)
+	return f
+}
+
+func TestWhatAnEntryAccepts(t *testing.T) {
+	exact := func(text string) baseline.ID { return baseline.Identify(leak(text)) }
+	format1 := exact("1")
+	elsewhere := exact("1 A defect")
+	elsewhere.Package = "other"
+	for name, c := range map[string]struct {
+		entry           baseline.ID
+		findings, fresh []string
+	}{
+		"itself, anywhere":        {exact("1 A defect"), []string{"7 A defect"}, nil},
+		"no second one":           {exact("1 A defect"), []string{"1 A defect", "2 A defect"}, []string{"2 A defect"}},
+		"no other subject":        {exact("1 B defect"), []string{"1 A defect", "1 B defect"}, []string{"1 A defect"}},
+		"no other package":        {elsewhere, []string{"1 A defect"}, []string{"1 A defect"}},
+		"a milder level":          {exact("1 A defect"), []string{"1 A contract"}, nil},
+		"its own level first":     {exact("1 A defect"), []string{"1 A contract", "2 A defect"}, []string{"1 A contract"}},
+		"no graver level":         {exact("1 A contract"), []string{"1 A defect"}, []string{"1 A defect"}},
+		"format 1: a whole value": {format1, []string{"1 A defect", "1 B contract"}, nil},
+		"format 1: no other":      {format1, []string{"1 A defect", "2 A defect", "2 B defect"}, []string{"2 A defect", "2 B defect"}},
+	} {
+		b, err := baseline.Decode("file", baseline.Baseline{c.entry: 1}.Encode())
+		var findings []report.Finding
+		for _, text := range c.findings {
+			findings = append(findings, leak(text))
+		}
+		fresh, accepted, used := b.Split(findings)
+		var got []string
+		for _, f := range fresh {
+			got = append(got, f.Message)
+		}
+		if err != nil || !slices.Equal(got, c.fresh) || len(fresh)+len(accepted) != len(findings) || used[c.entry] != min(1, len(accepted)) {
+			t.Errorf("%s: new %q, accepted %d, used %v, %v", name, got, len(accepted), used, err)
+		}
 	}
 }
 

@@ -7,6 +7,7 @@ import (
 	"fmt"
 
 	"github.com/cachevet/cachevet/analyzer/internal/userfile"
+	"github.com/cachevet/cachevet/analyzer/report"
 )
 
 // FileName is the name that a baseline is found by.
@@ -14,7 +15,7 @@ const FileName = ".cachevet-baseline.json"
 
 const (
 	// formatVersion grows when an older release would misread the file. Every release reads all earlier versions.
-	formatVersion = 1
+	formatVersion = 2
 	maxFileSize   = 32 << 20
 )
 
@@ -38,6 +39,9 @@ func Read(path string) (Baseline, error) {
 // Decode parses the content of a baseline file. Errors begin with name.
 func Decode(name string, data []byte) (Baseline, error) {
 	data = bytes.TrimPrefix(data, []byte("\uFEFF"))
+	if err := userfile.CheckMerged(name, data); err != nil {
+		return nil, fmt.Errorf(`%w by keeping the entries of both sides, and then run "cachevet baseline"`, err)
+	}
 	var header struct {
 		Version int `json:"version"`
 	}
@@ -65,6 +69,9 @@ func Decode(name string, data []byte) (Baseline, error) {
 	for i, e := range file.Findings {
 		if e.Package == "" || e.Rule == "" || e.Count < 1 {
 			return nil, fmt.Errorf("%s: entry %d needs a package, a rule and a count of at least 1", name, i+1)
+		}
+		if e.Level != report.Defect && e.Level != report.Contract && (e.Level != "" || e.Subject != "") {
+			return nil, fmt.Errorf("%s: entry %d needs the level %s or %s", name, i+1, report.Defect, report.Contract)
 		}
 		// A merge may keep both sides' copy of a line. Adding them up would admit a finding that neither side had.
 		b[e.ID] = max(b[e.ID], e.Count)

@@ -7,6 +7,7 @@ import (
 	"encoding/hex"
 	"encoding/json"
 	"flag"
+	"fmt"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -16,6 +17,7 @@ import (
 
 	"github.com/cachevet/cachevet/analyzer/baseline"
 	"github.com/cachevet/cachevet/analyzer/report"
+	"github.com/cachevet/cachevet/internal/buildid"
 )
 
 // Config holds the settings. The zero value runs every rule with the built-in words and stores.
@@ -46,6 +48,8 @@ type Config struct {
 	Dir string `json:"-"`
 	// File is the path of the configuration file; empty if there is none.
 	File string `json:"-"`
+	// Lines holds the line of each entry in File.
+	Lines map[Entry]int `json:"-"`
 	// Baseline is the path of the baseline file; empty if there is none.
 	Baseline string `json:"-"`
 }
@@ -157,20 +161,25 @@ func appendRules(rules *[]report.Rule) func(string) error {
 	}
 }
 
-// Fingerprint hashes all that can change a finding, for drivers that cache results.
+// Fingerprint hashes this build and all settings that can change a finding, for drivers that cache results.
 // It fails if the baseline cannot be read.
 func (c Config) Fingerprint() (string, error) {
 	accepted, err := baseline.Read(c.Baseline)
 	if err != nil {
 		return "", err
 	}
-	if len(c.Exclude) == 0 {
-		c.Dir = "" // it has no effect, and would keep runs from different directories from sharing a cache
+	build, err := buildid.Get()
+	if err != nil {
+		return "", err
+	}
+	// Cached facts hold absolute paths, so checkouts must not share them; but runs within one module should.
+	if module := Nearest(c.Dir, "go.mod"); c.File == "" && len(c.Exclude) == 0 && module != "" {
+		c.Dir = filepath.Dir(module)
 	}
 	settings, err := json.Marshal(c)
 	if err != nil {
 		return "", err
 	}
-	sum := sha256.Sum256(slices.Concat(settings, []byte(c.Dir), accepted.Encode()))
+	sum := sha256.Sum256(fmt.Appendf(nil, "%s %s %q %v %s", build, settings, c.Dir, c.Lines, accepted.Encode()))
 	return hex.EncodeToString(sum[:16]), nil
 }

@@ -41,7 +41,7 @@ func load(t *testing.T, name, content string) (config.Config, error) {
 		t.Fatal(err)
 	}
 	c, err := config.Load(below, "")
-	c.Dir, c.File = "", ""
+	c.Dir, c.File, c.Lines = "", "", nil
 	return c, err
 }
 
@@ -89,6 +89,7 @@ func TestAFaultIsGivenWithItsLine(t *testing.T) {
 		"audience: [./admin/...]":                  `:1: audience: "./admin/..." is not an import path`,
 		"max-ttl: 300":                             ":1: max-ttl: want a positive duration",
 		"max-ttl: 0s":                              ":1: max-ttl: want a positive duration",
+		"strict: true\n<<<<<<< HEAD\r\n":           ":2: this is the marker of a merge conflict",
 		"strict: maybe":                            ":1: strict: want true or false",
 		"strict: true\nstrict: false":              ":2: strict is set twice",
 		"disable:\n  - keyscope\n  - keyscopes":    `:3: disable: unknown rule "keyscopes"`,

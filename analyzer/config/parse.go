@@ -10,6 +10,8 @@ import (
 	"strings"
 
 	"go.yaml.in/yaml/v3"
+
+	"github.com/cachevet/cachevet/analyzer/internal/userfile"
 )
 
 // parser walks the YAML tree itself, so that every fault has its line and is worded in the file's terms.
@@ -19,6 +21,9 @@ type parser struct{ file string }
 type decoder func(key string, value *yaml.Node) error
 
 func parse(file string, data []byte) (Config, error) {
+	if err := userfile.CheckMerged(file, data); err != nil {
+		return Config{}, err
+	}
 	p := parser{file}
 	root, err := p.document(data)
 	if root == nil {
@@ -43,13 +48,23 @@ func parse(file string, data []byte) (Config, error) {
 		return Config{}, err
 	}
 	if bad, ok := errors.AsType[*itemError](c.Validate()); ok {
-		node := values[bad.key]
-		if node.Kind == yaml.SequenceNode {
-			node = node.Content[bad.index]
+		return Config{}, p.errorf(item(values[bad.key], bad.index), "%v", bad)
+	}
+	c.Lines = map[Entry]int{}
+	for _, list := range c.entryLists() {
+		for i, text := range list.items {
+			c.Lines[Entry{list.key, text}] = item(values[list.key], i).Line
 		}
-		return Config{}, p.errorf(node, "%v", bad)
 	}
 	return c, nil
+}
+
+// item returns an item of a list, or the single value that stands in place of one.
+func item(value *yaml.Node, index int) *yaml.Node {
+	if value.Kind == yaml.SequenceNode {
+		return value.Content[index]
+	}
+	return value
 }
 
 // document returns the file's one document, or nil if it is empty.

@@ -37,7 +37,7 @@ func (s settings) BuildAnalyzers() ([]*analysis.Analyzer, error) {
 	if err != nil {
 		return nil, err
 	}
-	// golangci-lint knows nothing of our files, but it caches facts under their analyzer's name
+	// golangci-lint knows nothing of our files or our version, but it caches facts under their analyzer's name
 	// and issues under the names of all that are returned here.
 	a := analyzer.New(c)
 	facts := analyzer.FactHolder(a)

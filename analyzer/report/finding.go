@@ -1,4 +1,4 @@
-// Package report holds what the analyzer learns about one package: its findings and its key families.
+// Package report holds what the analyzer learns about a program: its findings and its key families.
 package report
 
 import (
@@ -65,6 +65,22 @@ type Finding struct {
 	Fixes  []analysis.SuggestedFix
 	// Fix is empty if there is no safe one.
 	Fix []Edit
+}
+
+// Text returns the finding as one line, "rule: problem; remedy", with a mark at the end of all but a defect.
+func (f Finding) Text() string {
+	if f.Level == Contract {
+		return string(f.Rule) + ": " + f.Message + " [contract]"
+	}
+	return string(f.Rule) + ": " + f.Message
+}
+
+// Program is the analysis of linked packages.
+type Program struct {
+	Findings []Finding
+	Families []Family
+	// Gaps are those that belong to no one family.
+	Gaps []Gap
 }
 
 // Package is the analysis of one package.

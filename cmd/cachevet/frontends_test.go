@@ -106,7 +106,7 @@ func publishedRepository(t *testing.T) string {
 	dir := filepath.Join(scratch, "repository")
 	publish.Do(func() {
 		var err error
-		for _, tree := range []string{"analyzer", "cache", "cmd"} {
+		for _, tree := range []string{"analyzer", "cache", "cmd", "internal"} {
 			err = errors.Join(err, os.CopyFS(filepath.Join(dir, tree), os.DirFS(filepath.Join(root, tree))))
 		}
 		if err != nil {

@@ -1,6 +1,7 @@
 package main_test
 
 import (
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -17,10 +18,25 @@ func TestGolangciSettings(t *testing.T) {
 	}
 	with("{strict: true}").expect(t, "lib/lib.go keyscope", "lib/lib.go versioncheck")
 	with("{disable: [keyscope]}").expect(t)
+	with("{max-ttl: 1h, level: contract}").expect(t, "lib/lib.go keyscope")
 	with("{exclude: [lib]}").expect(t)
 	with("{config: other.yaml}").expect(t)
 	with("{disable: [keyscopes]}").expectError(t, "unknown rule")
 	with("{stritc: true}").expectError(t, "stritc")
+}
+
+func TestGolangciReplaysNoResultOfAnotherBuild(t *testing.T) {
+	dir := testproject.Module(t, testproject.Files{"lib/lib.go": testproject.Faulty("lib")})
+	t.Setenv("GL_DEBUG", "goanalysis/issues/cache")
+	golangci(t, dir).expectError(t, "analyzing 1/1 packages")
+	golangci(t, dir).expectError(t, "analyzing 0/1 packages")
+
+	upgraded := filepath.Join(t.TempDir(), "upgraded.exe")
+	if err := os.WriteFile(upgraded, []byte(testproject.Read(t, os.Getenv("CACHEVET_GOLANGCI_LINT"), "")+"\x00"), 0o700); err != nil {
+		t.Fatal(err)
+	}
+	t.Setenv("CACHEVET_GOLANGCI_LINT", upgraded)
+	golangci(t, dir).expectError(t, "analyzing 1/1 packages")
 }
 
 func TestGolangciNolint(t *testing.T) {

@@ -102,7 +102,7 @@ func TestEditsToTheSettingsTakeEffectAtOnce(t *testing.T) {
 		check(dir).expect(t)
 
 		testproject.Write(t, dir, testproject.Files{".cachevet-baseline.json": "{\n<<<<<<< HEAD\n"})
-		check(dir).expectError(t, ".cachevet-baseline.json:2: not valid JSON")
+		check(dir).expectError(t, ".cachevet-baseline.json:2: this is the marker of a merge conflict")
 
 		testproject.Remove(t, dir, ".cachevet-baseline.json")
 		check(dir).expect(t, "lib/lib.go keyscope")

@@ -25,8 +25,8 @@ func (emptyPlugin) GetLoadMode() string { return register.LoadModeTypesInfo }
 
 func main() {
 	register.Plugin("empty", func(any) (register.LinterPlugin, error) { return emptyPlugin{}, nil })
-	// With this version, golangci-lint keys its cache by the binary's content.
-	if err := commands.Execute(commands.BuildInfo{Version: "(devel)"}); err != nil {
+	// As in a binary from "golangci-lint custom", the version is all that golangci-lint's cache knows of the build.
+	if err := commands.Execute(commands.BuildInfo{Version: "v2.15.0-custom-gcl"}); err != nil {
 		fmt.Fprintln(os.Stderr, err)
 		os.Exit(exitcodes.Failure)
 	}

@@ -23,7 +23,9 @@ type Directive struct {
 	Kind Kind
 	// Argument is the scope's name, the stale window or the ignored rule.
 	Argument string
-	Reason   string
+	// Subject is what follows the rule of an ignore after a colon.
+	Subject string
+	Reason  string
 	// Pos is the position of the comment.
 	Pos token.Pos
 	// From and To span the declaration, field or statement that the comment precedes or trails.

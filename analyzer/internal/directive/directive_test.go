@@ -6,6 +6,7 @@ import (
 	"go/parser"
 	"go/token"
 	"go/types"
+	"slices"
 	"strings"
 	"testing"
 
@@ -117,8 +118,31 @@ func TestADirectiveWithNoCodeToAnnotate(t *testing.T) {
 	}
 }
 
+// silence applies the ignores in source to findings that are written as "place" or "place subject",
+// where place is text of the source. It returns those that remain, and then the messages about the ignores.
+func silence(t *testing.T, source string, texts ...string) []string {
+	p := mustParse(t, source)
+	at := func(pos token.Pos) report.Position { return report.Locate(p.fset, pos) }
+	var ignores []directive.Silencer
+	for _, d := range p.directives {
+		ignores = append(ignores, directive.Silencer{Rule: report.Rule(d.Argument), Subject: d.Subject, At: at(d.Pos), From: at(d.From), To: at(d.To)})
+	}
+	var findings []report.Finding
+	for _, text := range texts {
+		place, subject, _ := strings.Cut(text, " ")
+		findings = append(findings, report.Finding{Rule: report.KeyDeps, Position: at(p.pos(place)), Subject: subject, Message: text})
+	}
+	kept, idle := directive.Silence(ignores, findings)
+	var messages []string
+	for _, f := range append(kept, idle...) {
+		problem, _, _ := strings.Cut(f.Message, ";")
+		messages = append(messages, problem)
+	}
+	return messages
+}
+
 func TestEachIgnoreTakesTheNearestFinding(t *testing.T) {
-	p := mustParse(t, `package p
+	got := silence(t, `package p
 
 //cachevet:ignore keydeps outer
 func F() {
@@ -128,14 +152,29 @@ func F() {
 		//cachevet:ignore keydeps between lines
 		fourth)
 }
-`)
-	var findings []report.Finding
-	for _, name := range []string{"first", "second", "third", "fourth"} {
-		findings = append(findings, report.Finding{Rule: report.KeyDeps, Pos: p.pos(name), Message: name})
+`, "first", "second", "third", "fourth")
+	if !slices.Equal(got, []string{"third"}) {
+		t.Errorf("left %q", got)
 	}
-	kept, unused := directive.Silence(p.fset, p.directives, findings)
-	if len(kept) != 1 || kept[0].Message != "third" || len(unused) != 0 {
-		t.Errorf("kept %v, unused %v", kept, unused)
+}
+
+func TestAnIgnoreNeverHidesASecondSubject(t *testing.T) {
+	both := []string{"store r.locale", "store page"}
+	for rules, want := range map[string][]string{
+		"keydeps":                {"store r.locale", "store page", "ignore could mean r.locale or page"},
+		"keydeps keydeps":        nil,
+		"keydeps:page":           {"store r.locale"},
+		"keydeps:locale":         {"store page"},
+		"keydeps keydeps:locale": nil,
+		"keydeps:ale":            {"store r.locale", "store page", "ignore silences no keydeps:ale finding"},
+	} {
+		source := "package p\nfunc F() {\n"
+		for rule := range strings.FieldsSeq(rules) {
+			source += "//cachevet:ignore " + rule + " why\n"
+		}
+		if got := silence(t, source+"store()\n}\n", both...); !slices.Equal(got, want) {
+			t.Errorf("%s: left %q, want %q", rules, got, want)
+		}
 	}
 }
 

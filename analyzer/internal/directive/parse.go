@@ -93,6 +93,9 @@ func parseText(comment string) (Directive, error) {
 			return Directive{}, fmt.Errorf("%s lacks its %s and its reason; write %s", d.Kind, strings.ToLower(f.argument), usage)
 		}
 		d.Argument, words = words[0], words[1:]
+		if d.Kind == Ignore {
+			d.Argument, d.Subject, _ = strings.Cut(d.Argument, ":")
+		}
 		if err := f.check(d.Argument); err != nil {
 			return Directive{}, err
 		}

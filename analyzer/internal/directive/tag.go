@@ -13,8 +13,21 @@ import (
 // tagKey matches an attempt at the cachevet key, at the start of a tag or after another pair.
 var tagKey = regexp.MustCompile(`(?i)(^|[\s,;]|[^:]")cachevet\s*[:=]`)
 
-// CheckTag returns a problem if the field has a cachevet tag that has no effect.
-func CheckTag(field *ast.Field) (Problem, bool) {
+// CheckTags returns a problem for each cachevet tag that has no effect.
+func CheckTags(file *ast.File) []Problem {
+	var problems []Problem
+	ast.Inspect(file, func(node ast.Node) bool {
+		if field, ok := node.(*ast.Field); ok {
+			if problem, bad := checkTag(field); bad {
+				problems = append(problems, problem)
+			}
+		}
+		return true
+	})
+	return problems
+}
+
+func checkTag(field *ast.Field) (Problem, bool) {
 	if field.Tag == nil {
 		return Problem{}, false
 	}

@@ -19,51 +19,51 @@ type Failure struct {
 	Skipped []string `json:"skipped,omitempty"`
 }
 
-// losses is what could not be analysed of one package.
-type losses struct {
-	// errs kept the whole package from being checked.
-	errs    []error
-	skipped []load.Skipped
-	faults  []*load.Fault
-}
-
-// after returns the losses of a package whose analysis failed with err, which a faulty import may explain.
-func (l losses) after(err error) losses {
-	if len(l.faults) > 0 {
-		err = fmt.Errorf("it depends on %s, which was not checked", l.faults[0].Package.Path)
+// explain returns why the analysis of a package failed with err: a faulty import is likelier than a fault of ours.
+func explain(err error, faults []*load.Fault) error {
+	if len(faults) > 0 {
+		return fmt.Errorf("it depends on %s, which was not checked", faults[0].Package.Path)
 	}
-	return losses{errs: []error{err}, faults: l.faults}
+	return err
 }
 
-// failures names each cause once, however many packages suffer from it. Code that only lacks C's types is a gap.
-func failures(program *load.Program, lost []losses) ([]Failure, []report.Gap) {
+// losses returns what could not be analysed. It names each cause once, however many packages suffer from it.
+// A package that the named ones do not need gets a warning only.
+func losses(program *load.Program, results []compiled) Outcome {
+	var o Outcome
 	byCause := map[string]*Failure{}
-	var gaps []report.Gap
 	for i, p := range program.Analysed {
-		l := lost[i]
-		if len(l.errs) > 0 {
-			byCause[p.Path] = &Failure{Package: p.Path, Errors: brief(l.errs)}
+		c := results[i]
+		if !p.Needed {
+			if len(c.errs)+len(c.faults) > 0 && !p.Excluded {
+				o.Warnings = append(o.Warnings, p.Path+" does not compile, so what it does to the caches is not known")
+			}
+			continue
+		}
+		if len(c.errs) > 0 {
+			byCause[p.Path] = &Failure{Package: p.Path, Errors: brief(c.errs)}
 		}
 		var names []string
-		for _, s := range l.skipped {
+		for _, s := range c.skipped {
 			names = append(names, p.Path+"."+s.Name)
-			if len(l.faults) == 0 {
-				gaps = append(gaps, report.Gap{Position: s.Position, Reason: s.Name + " was not checked: it uses types that only a C compiler can tell"})
+			if len(c.faults) == 0 {
+				o.Unread = append(o.Unread, report.Gap{
+					Position: s.Position, Reason: s.Name + " was not checked: it uses types that only a C compiler can tell",
+				})
 			}
 		}
-		for _, fault := range l.faults {
+		for _, fault := range c.faults {
 			failure := blame(program, byCause, fault)
 			failure.Skipped = append(failure.Skipped, names...)
 		}
 	}
-	var all []Failure
 	for _, cause := range slices.Sorted(maps.Keys(byCause)) {
 		failure := *byCause[cause]
 		slices.Sort(failure.Skipped)
 		failure.Skipped = slices.Compact(failure.Skipped)
-		all = append(all, failure)
+		o.Failures = append(o.Failures, failure)
 	}
-	return all, gaps
+	return o
 }
 
 // blame returns the failure that stands for the fault. The packages of one module share one.

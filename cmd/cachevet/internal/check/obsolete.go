@@ -11,7 +11,7 @@ import (
 	"github.com/cachevet/cachevet/analyzer"
 	"github.com/cachevet/cachevet/analyzer/baseline"
 	"github.com/cachevet/cachevet/cmd/cachevet/internal/load"
-	"github.com/cachevet/cachevet/cmd/cachevet/internal/workspace"
+	"github.com/cachevet/cachevet/internal/workspace"
 )
 
 // obsolete counts the accepted findings that this run shows to be gone. It says nothing of the packages and rules
@@ -27,19 +27,15 @@ func obsolete(accepted baseline.Baseline, c analyzer.Config, program *load.Progr
 			checked[name[:strings.LastIndex(name, ".")]] = false
 		}
 	}
-	matched := baseline.Baseline{}
-	for _, f := range o.Accepted {
-		matched[f.ID]++
-	}
 
 	modules := sync.OnceValue(func() map[string]string { return modulesUsing(c.Baseline, program) })
 	gone := baseline.Baseline{}
 	for id, count := range accepted {
-		if count <= matched[id] || !c.Enabled(id.Rule) {
+		if count <= o.Used[id] || !c.Enabled(id.Rule) {
 			continue
 		}
 		if complete, named := checked[id.Package]; complete || !named && deleted(id.Package, modules()) {
-			gone[id] = count - matched[id]
+			gone[id] = count - o.Used[id]
 		}
 	}
 	return gone

@@ -2,10 +2,10 @@ package check
 
 import (
 	"cmp"
-	"go/token"
 	"maps"
 	"slices"
 
+	"github.com/cachevet/cachevet/analyzer"
 	"github.com/cachevet/cachevet/analyzer/baseline"
 	"github.com/cachevet/cachevet/analyzer/report"
 	"github.com/cachevet/cachevet/cmd/cachevet/internal/load"
@@ -13,13 +13,12 @@ import (
 
 // Outcome is all that a run learned. Its lists are in a stable order.
 type Outcome struct {
-	Findings []Finding
-	// Accepted are the findings that the baseline held back.
-	Accepted []Finding
-	Families []report.Family
+	analyzer.Result
 	// Unread is the code that was left out for want of C's types.
 	Unread   []report.Gap
 	Failures []Failure
+	// Unmatched says which entries of the configuration name nothing.
+	Unmatched []string
 	// Obsolete counts the baseline's findings that are gone.
 	Obsolete baseline.Baseline
 	Warnings []string
@@ -28,58 +27,48 @@ type Outcome struct {
 	Overlay  load.Overlay
 }
 
-// Finding is a fault, with its positions resolved.
-type Finding struct {
-	baseline.ID
-	Position token.Position
-	Message  string
-	Family   string
-	// Fix is empty if there is no safe one.
-	Fix []report.Edit
-}
-
 // Summary counts an outcome. Look-alikes, such as locks and counters, are not among the families.
 type Summary struct {
 	Packages   int `json:"packages"`
 	NotChecked int `json:"packagesNotChecked"`
 	Findings   int `json:"findings"`
+	Defects    int `json:"defects"`
 	Accepted   int `json:"findingsInBaseline"`
 	Families   int `json:"families"`
 	Unresolved int `json:"familiesUnresolved"`
 	AtFault    int `json:"familiesAtFault"`
+	Gaps       int `json:"gaps"`
 }
 
 // Add joins other outcomes to o.
 func (o *Outcome) Add(others ...Outcome) {
-	if o.Obsolete == nil {
-		o.Obsolete = baseline.Baseline{}
-	}
-	if o.Overlay == nil {
-		o.Overlay = load.Overlay{}
-	}
 	for _, other := range others {
 		o.Findings = append(o.Findings, other.Findings...)
 		o.Accepted = append(o.Accepted, other.Accepted...)
 		o.Families = append(o.Families, other.Families...)
+		o.Gaps = append(o.Gaps, other.Gaps...)
 		o.Unread = append(o.Unread, other.Unread...)
 		o.Failures = append(o.Failures, other.Failures...)
+		o.Unmatched = append(o.Unmatched, other.Unmatched...)
 		o.Warnings = append(o.Warnings, other.Warnings...)
 		o.Packages += other.Packages
-		maps.Copy(o.Obsolete, other.Obsolete)
-		maps.Copy(o.Overlay, other.Overlay)
+		o.Used, o.Obsolete, o.Overlay = join(o.Used, other.Used), join(o.Obsolete, other.Obsolete), join(o.Overlay, other.Overlay)
 	}
-	slices.SortStableFunc(o.Findings, compareFindings)
-	slices.SortStableFunc(o.Accepted, compareFindings)
+	byPosition := func(a, b report.Finding) int { return a.Position.Compare(b.Position) }
+	slices.SortStableFunc(o.Findings, byPosition)
+	slices.SortStableFunc(o.Accepted, byPosition)
 	slices.SortStableFunc(o.Failures, func(a, b Failure) int { return cmp.Compare(a.Package, b.Package) })
-	o.Families = report.Merge(o.Families)
+	slices.SortStableFunc(o.Families, func(a, b report.Family) int { return cmp.Or(cmp.Compare(a.Store, b.Store), cmp.Compare(a.Key, b.Key)) })
+	slices.Sort(o.Unmatched)
+	o.Unmatched = slices.Compact(o.Unmatched)
 }
 
-func compareFindings(a, b Finding) int {
-	return cmp.Or(
-		cmp.Compare(a.Position.Filename, b.Position.Filename),
-		cmp.Compare(a.Position.Line, b.Position.Line),
-		cmp.Compare(a.Position.Column, b.Position.Column),
-	)
+func join[M ~map[K]V, K comparable, V any](into, other M) M {
+	if into == nil {
+		return maps.Clone(other)
+	}
+	maps.Copy(into, other)
+	return into
 }
 
 // Faults returns the rules that each family breaks, by the family's ID. A baseline makes no family sound.
@@ -93,15 +82,22 @@ func (o *Outcome) Faults() map[string][]report.Rule {
 	return faults
 }
 
-// Summary counts the outcome.
+// Summary counts the outcome. A gap that several families share counts once.
 func (o *Outcome) Summary() Summary {
 	s := Summary{Packages: o.Packages, NotChecked: len(o.Failures), Findings: len(o.Findings), Accepted: len(o.Accepted)}
+	for _, f := range o.Findings {
+		if f.Level == report.Defect {
+			s.Defects++
+		}
+	}
 	faults := o.Faults()
+	gaps := slices.Concat(o.Gaps, o.Unread)
 	for _, family := range o.Families {
 		if family.NotCache != "" && faults[family.ID] == nil {
 			continue
 		}
 		s.Families++
+		gaps = append(gaps, family.Gaps...)
 		if family.Unresolved != "" {
 			s.Unresolved++
 		}
@@ -109,5 +105,7 @@ func (o *Outcome) Summary() Summary {
 			s.AtFault++
 		}
 	}
+	slices.SortFunc(gaps, func(a, b report.Gap) int { return cmp.Or(a.Compare(b.Position), cmp.Compare(a.Reason, b.Reason)) })
+	s.Gaps = len(slices.Compact(gaps))
 	return s
 }

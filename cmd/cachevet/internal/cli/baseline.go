@@ -13,7 +13,7 @@ import (
 	"github.com/cachevet/cachevet/cmd/cachevet/internal/atomicfile"
 	"github.com/cachevet/cachevet/cmd/cachevet/internal/check"
 	"github.com/cachevet/cachevet/cmd/cachevet/internal/output"
-	"github.com/cachevet/cachevet/cmd/cachevet/internal/workspace"
+	"github.com/cachevet/cachevet/internal/workspace"
 )
 
 // baseline adds the new findings to the baseline and takes out those that are gone.
@@ -24,8 +24,8 @@ func (in *invocation) baseline(ctx context.Context) (int, error) {
 		return 0, err
 	}
 	printer := in.printer()
-	printer.Notes(in.stderr, &check.Outcome{Warnings: sum.Warnings, Failures: sum.Failures})
-	if len(sum.Failures) > 0 {
+	printer.Notes(in.stderr, &check.Outcome{Warnings: sum.Warnings, Failures: sum.Failures, Unmatched: sum.Unmatched})
+	if len(sum.Failures)+len(sum.Unmatched) > 0 {
 		return 0, errors.New("no baseline was written, since it would be incomplete")
 	}
 
@@ -55,14 +55,17 @@ func (in *invocation) baseline(ctx context.Context) (int, error) {
 	return exitClean, nil
 }
 
+// update records each accepted finding anew, which makes entries of an older format as exact as the others.
 func update(b baseline.Baseline, outcome check.Outcome) {
-	for _, finding := range outcome.Findings {
-		b[finding.ID]++
-	}
-	for id, gone := range outcome.Obsolete {
-		if b[id] -= gone; b[id] <= 0 {
-			delete(b, id)
+	for _, replaced := range []baseline.Baseline{outcome.Used, outcome.Obsolete} {
+		for id, count := range replaced {
+			if b[id] -= count; b[id] <= 0 {
+				delete(b, id)
+			}
 		}
+	}
+	for _, finding := range slices.Concat(outcome.Findings, outcome.Accepted) {
+		b[baseline.Identify(finding)]++
 	}
 }
 

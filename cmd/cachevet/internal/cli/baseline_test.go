@@ -1,6 +1,7 @@
 package cli_test
 
 import (
+	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
@@ -72,7 +73,7 @@ func TestModulesShareABaseline(t *testing.T) {
 
 func TestADamagedBaselineIsNotOverwritten(t *testing.T) {
 	dir := baselined(t)
-	const newer = `{"version": 2}`
+	const newer = `{"version": 3}`
 	testproject.Write(t, dir, files{baseline.FileName: newer})
 	cachevet(t, dir, "baseline").expect(t, 2).says(t, "upgrade cachevet")
 	if testproject.Read(t, dir, baseline.FileName) != newer {
@@ -104,4 +105,16 @@ func TestANewBaselineGoesWhereEveryRunFindsIt(t *testing.T) {
 			cachevet(t, filepath.Join(dir, c.from), c.flag).expect(t, 0)
 		})
 	}
+}
+
+func TestRecordingMakesEntriesOfFormat1Exact(t *testing.T) {
+	const entry = `{"package":"example.com/m/%s","function":"Title","rule":"keydeps","key":"article:public:{}","count":1}`
+	dir := testproject.Module(t, files{
+		"a/a.go": testproject.Fixable("a"), "b/b.go": testproject.Fixable("b"),
+		baseline.FileName: `{"version": 1, "findings": [` + fmt.Sprintf(entry, "a") + "," + fmt.Sprintf(entry, "b") + "]}",
+	})
+	cachevet(t, dir).expect(t, 0).says(t, "entries of format 1")
+	cachevet(t, dir, "baseline", "./a").says(t, "accepts 2 findings")
+	cachevet(t, dir, "./a").expect(t, 0).omits(t, "format 1")
+	cachevet(t, dir, "./b").expect(t, 0).says(t, "entries of format 1")
 }

@@ -16,7 +16,7 @@ import (
 	"github.com/cachevet/cachevet/cmd/cachevet/internal/check"
 	"github.com/cachevet/cachevet/cmd/cachevet/internal/fix"
 	"github.com/cachevet/cachevet/cmd/cachevet/internal/output"
-	"github.com/cachevet/cachevet/cmd/cachevet/internal/workspace"
+	"github.com/cachevet/cachevet/internal/workspace"
 )
 
 func (in *invocation) check(ctx context.Context) (int, error) {
@@ -44,7 +44,7 @@ func (in *invocation) keys(ctx context.Context) (int, error) {
 	if err != nil {
 		return 0, err
 	}
-	outcome.Obsolete = nil
+	outcome.Obsolete, outcome.Used = nil, nil
 	return in.print(outcome)
 }
 
@@ -56,7 +56,7 @@ func (in *invocation) print(outcome *check.Outcome) (int, error) {
 	err := errors.Join(in.format(printer, stdout, outcome), stdout.Flush())
 	printer.Notes(in.stderr, outcome)
 	output.Summary(in.stderr, outcome.Summary())
-	if len(outcome.Failures) > 0 {
+	if len(outcome.Failures)+len(outcome.Unmatched) > 0 {
 		return exitFailure, err
 	}
 	return exitClean, err

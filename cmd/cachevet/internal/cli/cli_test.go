@@ -90,7 +90,7 @@ func TestMisuseIsNamed(t *testing.T) {
 		"-enable keyscopes":       `unknown rule "keyscopes"; the rules are keyscope, `,
 		"-nonsense":               "-nonsense",
 		"-format xml":             "the formats are github, json, sarif, text",
-		"keys -format sarif":      "the formats are json, markdown, table",
+		"keys -format sarif":      "the formats are json, markdown, mermaid, table",
 		"keys -fix":               "keys takes neither",
 		"-diff -format json":      "-diff takes no -format",
 		"-all-modules ./ok":       "takes no packages",

@@ -34,11 +34,11 @@ func TestJSON(t *testing.T) {
 
 func TestKeys(t *testing.T) {
 	dir := testproject.Module(t, files{"a/a.go": testproject.Faulty("a"), "b/b.go": testproject.Sound("b")})
-	table := cachevet(t, dir, "keys").says(t, "VERSION CHECK", "article:{id}", "a/a.go:13", "breaks keyscope", "article:public:{id}")
+	table := cachevet(t, dir, "keys").says(t, "loaded by", "article:{id}", "a/a.go:13", "breaks keyscope", "article:public:{id}")
 	if table.code != 0 {
 		t.Errorf("findings failed the inventory: %v", table)
 	}
-	cachevet(t, dir, "keys", "-format", "markdown").says(t, "| Owner | Key |", "| `article:public:{id}` | `public` | `string` | `b/b.go:13` |")
+	cachevet(t, dir, "keys", "-format", "markdown").says(t, "| Owner | Key |", "| `article:public:{id}` | `public` | `string` | `b/b.go:13 Title` |")
 
 	inventory := decode[struct {
 		Families []struct {
@@ -65,7 +65,7 @@ type sarif struct {
 		Results     []struct {
 			RuleID              string
 			RuleIndex           int
-			PartialFingerprints struct{ PrimaryLocationLineHash string }
+			PartialFingerprints map[string]string
 			Locations           []struct {
 				PhysicalLocation struct{ ArtifactLocation struct{ URI string } }
 			}
@@ -90,7 +90,7 @@ func TestSARIF(t *testing.T) {
 
 	testproject.Write(t, dir, files{"a.go": "\n\n" + testproject.Faulty("a"), "bad/bad.go": "package"})
 	after := decode[sarif](t, cachevet(t, dir, "-format", "sarif")).Runs[0]
-	if got, want := after.Results[0].PartialFingerprints, result.PartialFingerprints; got != want || want.PrimaryLocationLineHash == "" {
+	if got, want := after.Results[0].PartialFingerprints, result.PartialFingerprints; len(want) != 1 || got["cachevet/v2"] != want["cachevet/v2"] || want["cachevet/v2"] == "" {
 		t.Errorf("the fingerprint went from %q to %q", want, got)
 	}
 	if !before.Invocations[0].ExecutionSuccessful || after.Invocations[0].ExecutionSuccessful {

@@ -93,7 +93,7 @@ func TestAVendoredModuleIsReadOnlyIfListed(t *testing.T) {
 	testproject.Remove(t, dir, "_keys")
 	cachevet(t, dir).expect(t, 0)
 	testproject.Write(t, dir, files{".cachevet.yaml": "modules: [example.com/key]\n"})
-	cachevet(t, dir).expect(t, 0)
+	cachevet(t, dir).expect(t, 2).says(t, `"example.com/key" matches no imported package`)
 	for _, listed := range []string{"example.com/keys", "example.com"} {
 		testproject.Write(t, dir, files{".cachevet.yaml": "modules: [" + listed + "]\n"})
 		cachevet(t, dir).expect(t, 1, "app/app.go")

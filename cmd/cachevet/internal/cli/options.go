@@ -54,7 +54,7 @@ func (o *options) flags() *flag.FlagSet {
 	flags.StringVar(&o.configFile, "config", "", "read the settings from `file` (default $"+config.FileVariable+", or the nearest "+config.FileName+")")
 	flags.StringVar(&o.tags, "tags", "", "comma-separated build `tags`")
 	flags.StringVar(&o.overlay, "overlay", "", "replace source files as the JSON `file` says, as go build -overlay does")
-	flags.StringVar(&o.formatName, "format", "", "output `format`: text, json, sarif or github; for keys: table, json or markdown")
+	flags.StringVar(&o.formatName, "format", "", "output `format`: text, json, sarif or github; for keys: table, json, markdown or mermaid")
 	flags.BoolVar(&o.allModules, "all-modules", false, "check every module in or below the directory, instead of named packages")
 	flags.BoolVar(&o.noBaseline, "no-baseline", false, "also report the findings that the baseline accepts")
 	flags.BoolVar(&o.fix, "fix", false, "apply the safe fixes, and report the findings that remain")

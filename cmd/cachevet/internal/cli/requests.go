@@ -12,7 +12,7 @@ import (
 	"github.com/cachevet/cachevet/cmd/cachevet/internal/check"
 	"github.com/cachevet/cachevet/cmd/cachevet/internal/load"
 	"github.com/cachevet/cachevet/cmd/cachevet/internal/output"
-	"github.com/cachevet/cachevet/cmd/cachevet/internal/workspace"
+	"github.com/cachevet/cachevet/internal/workspace"
 )
 
 // request asks for packages as seen from dir, with the settings in force there.

@@ -8,9 +8,11 @@ import (
 	"errors"
 	"fmt"
 	"os/exec"
+	"path/filepath"
 	"slices"
 	"strings"
 
+	"golang.org/x/sync/errgroup"
 	"golang.org/x/tools/go/analysis"
 )
 
@@ -30,13 +32,13 @@ func (r Request) goCommand(ctx context.Context, args ...string) ([]byte, string,
 
 // goEnv holds settings of the go command, which come from the go env file as well as from the environment.
 type goEnv struct {
-	GOVERSION, GOOS, GOARCH, GOHOSTOS, GOHOSTARCH, GOFLAGS, GOMODCACHE string
+	GOVERSION, GOOS, GOARCH, GOHOSTOS, GOHOSTARCH, GOFLAGS, GOMOD, GOWORK string
 
 	Cgo string `json:"CGO_ENABLED"`
 }
 
 func (r Request) goEnv(ctx context.Context, flags ...string) (goEnv, error) {
-	names := []string{"GOVERSION", "GOOS", "GOARCH", "GOHOSTOS", "GOHOSTARCH", "GOFLAGS", "GOMODCACHE", "CGO_ENABLED"}
+	names := []string{"GOVERSION", "GOOS", "GOARCH", "GOHOSTOS", "GOHOSTARCH", "GOFLAGS", "GOMOD", "GOWORK", "CGO_ENABLED"}
 	var env goEnv
 	stdout, _, err := r.goCommand(ctx, slices.Concat([]string{"env", "-json"}, flags, names)...)
 	if err != nil {
@@ -94,4 +96,39 @@ func (r Request) list(ctx context.Context, flags, patterns []string) (packages [
 		}
 	}
 	return packages, warnings, nil
+}
+
+// listProgram lists all packages of the user's modules, those that the patterns match, and the imports of both.
+// Only the matched ones have DepOnly unset.
+func (r Request) listProgram(ctx context.Context, env goEnv) (all []*listed, warnings []string, err error) {
+	flags := []string{"-deps", "-json=ImportPath,Name,Dir,GoFiles,CgoFiles,Imports,ImportMap,Standard,DepOnly,Module,Error"}
+	inModule := filepath.Base(env.GOMOD) == "go.mod"
+	inWorkspace := env.GOWORK != "" && env.GOWORK != "off"
+	everything := filepath.Join(filepath.Dir(env.GOMOD), "...")
+	if !inModule && !inWorkspace || slices.ContainsFunc(r.Patterns, func(pattern string) bool {
+		// The go command takes no package beside files.
+		return strings.HasSuffix(pattern, ".go") || !inWorkspace && inDir(r.Dir, pattern) == everything
+	}) {
+		return r.list(ctx, flags, r.Patterns)
+	}
+
+	var named []*listed
+	group, ctx := errgroup.WithContext(ctx)
+	group.Go(func() (err error) {
+		named, warnings, err = r.list(ctx, []string{"-find", "-json=ImportPath"}, r.Patterns)
+		return err
+	})
+	group.Go(func() (err error) {
+		all, _, err = r.list(ctx, flags, slices.Concat(r.Patterns, []string{"work"}))
+		return err
+	})
+	err = group.Wait()
+	matched := map[string]bool{}
+	for _, l := range named {
+		matched[l.ImportPath] = true
+	}
+	for _, l := range all {
+		l.DepOnly = !matched[l.ImportPath]
+	}
+	return all, warnings, err
 }

@@ -34,7 +34,8 @@ type Program struct {
 	All []*Package
 	// Named are those that the patterns match.
 	Named []*Package
-	// Analysed are those whose functions the analysis of the named ones needs, each after those that it imports.
+	// Analysed are those that the analyzer reads, in the same order: the whole of the user's modules, since code
+	// that the named packages never import may wire or evict their caches.
 	Analysed []*Package
 	Overlay  Overlay
 	// Warnings are the go command's, such as for a pattern that matches nothing.
@@ -57,6 +58,8 @@ type Package struct {
 	Named, Excluded bool
 	// Analysed says that the analyzer reads the package.
 	Analysed bool
+	// Needed says that a named package which is not excluded is this one or imports it, directly or not.
+	Needed bool
 
 	listed *listed
 	files  []string
@@ -82,8 +85,7 @@ func Load(ctx context.Context, r Request) (*Program, error) {
 	if program.Overlay, err = r.readOverlay(env.GOFLAGS); err != nil {
 		return nil, err
 	}
-	const fields = "-json=ImportPath,Name,Dir,GoFiles,CgoFiles,Imports,ImportMap,Standard,DepOnly,Module,Error"
-	all, warnings, err := r.list(ctx, []string{"-deps", fields}, r.Patterns)
+	all, warnings, err := r.listProgram(ctx, env)
 	if err != nil {
 		return nil, err
 	}
@@ -116,7 +118,7 @@ func newPackage(l *listed, c analyzer.Config, byPath map[string]*Package) *Packa
 		Path: l.ImportPath, Dir: l.Dir, Module: l.Module, Named: !l.DepOnly, listed: l, usesC: len(l.CgoFiles) > 0, err: l.err(),
 	}
 	p.setFiles(slices.Concat(l.GoFiles, l.CgoFiles))
-	p.Excluded = p.Named && len(p.files) > 0 && !slices.ContainsFunc(p.files, func(file string) bool { return !c.Excluded(file) })
+	p.Excluded = (p.Named || l.Module != nil && l.Module.Main) && len(p.files) > 0 && !slices.ContainsFunc(p.files, func(file string) bool { return !c.Excluded(file) })
 	switch {
 	case p.Path == "unsafe":
 	case len(p.files) == 0 && p.err != nil:
@@ -166,18 +168,17 @@ func (p *Package) imported(path string) *Package {
 	return nil
 }
 
-// plan fills Analysed.
+// plan sets Needed and fills Analysed.
 func (program *Program) plan() {
-	needed := map[*Package]bool{}
 	for _, p := range slices.Backward(program.All) {
-		if needed[p] = needed[p] || p.Named && p.Analysed && !p.Excluded; needed[p] {
+		if p.Needed = p.Needed || p.Named && p.Analysed && !p.Excluded; p.Needed {
 			for _, imported := range p.Imports {
-				needed[imported] = true
+				imported.Needed = true
 			}
 		}
 	}
 	for _, p := range program.All {
-		if needed[p] && p.Analysed {
+		if p.Analysed {
 			program.Analysed = append(program.Analysed, p)
 		}
 	}

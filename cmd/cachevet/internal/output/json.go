@@ -4,32 +4,45 @@ import (
 	"io"
 
 	"github.com/cachevet/cachevet/analyzer/baseline"
+	"github.com/cachevet/cachevet/analyzer/report"
 	"github.com/cachevet/cachevet/cmd/cachevet/internal/check"
 )
 
 type jsonFinding struct {
-	File    string `json:"file"`
-	Line    int    `json:"line"`
-	Column  int    `json:"column"`
+	report.Position
 	Message string `json:"message"`
 	baseline.ID
-	Family  string `json:"family,omitempty"`
-	Fixable bool   `json:"fixable"`
+	Family  string        `json:"family,omitempty"`
+	Steps   []report.Step `json:"steps,omitempty"`
+	Fixable bool          `json:"fixable"`
 }
 
-type jsonReport struct {
-	Findings   []jsonFinding   `json:"findings"`
-	Obsolete   []baseline.ID   `json:"obsoleteBaseline"`
+// jsonLimits ends every JSON report with what the run could not see.
+type jsonLimits struct {
+	Gaps       []report.Gap    `json:"gaps"`
 	NotChecked []check.Failure `json:"notChecked"`
+	Unmatched  []string        `json:"unmatchedSettings"`
 	Summary    check.Summary   `json:"summary"`
 }
 
+func (p *Printer) limits(o *check.Outcome) jsonLimits {
+	return jsonLimits{p.gaps(o.Gaps, o.Unread), p.failures(o), p.shortPaths(o.Unmatched), o.Summary()}
+}
+
 func (p *Printer) findingsJSON(w io.Writer, o *check.Outcome) error {
-	out := jsonReport{[]jsonFinding{}, append([]baseline.ID{}, o.Obsolete.IDs()...), p.failures(o), o.Summary()}
+	findings := []jsonFinding{}
 	for _, f := range o.Findings {
-		out.Findings = append(out.Findings, jsonFinding{
-			p.Path(f.Position.Filename), f.Position.Line, f.Position.Column, f.Message, f.ID, f.Family, len(f.Fix) > 0,
-		})
+		f.Position.File = p.Path(f.Position.File)
+		finding := jsonFinding{Position: f.Position, Message: f.Message, ID: baseline.Identify(f), Family: f.Family, Fixable: len(f.Fix) > 0}
+		for _, step := range f.Steps {
+			step.File = p.Path(step.File)
+			finding.Steps = append(finding.Steps, step)
+		}
+		findings = append(findings, finding)
 	}
-	return writeJSON(w, out)
+	return writeJSON(w, struct {
+		Findings []jsonFinding `json:"findings"`
+		Obsolete []baseline.ID `json:"obsoleteBaseline"`
+		jsonLimits
+	}{findings, append([]baseline.ID{}, o.Obsolete.IDs()...), p.limits(o)})
 }

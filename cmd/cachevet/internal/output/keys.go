@@ -6,7 +6,6 @@ import (
 	"io"
 	"slices"
 	"strings"
-	"text/tabwriter"
 
 	"github.com/cachevet/cachevet/analyzer/report"
 	"github.com/cachevet/cachevet/cmd/cachevet/internal/check"
@@ -23,15 +22,28 @@ func (p *Printer) families(o *check.Outcome) []family {
 	faults := o.Faults()
 	families := []family{}
 	for _, f := range o.Families {
-		for _, sites := range []*[]report.Site{&f.Reads, &f.Writes, &f.Evictions} {
+		for _, sites := range []*[]report.Site{&f.Reads, &f.Writes, &f.Evictions, &f.Writers} {
 			*sites = slices.Clone(*sites)
 			for i := range *sites {
 				(*sites)[i].File = p.Path((*sites)[i].File)
 			}
 		}
+		f.Gaps = p.gaps(f.Gaps)
+		if faults[f.ID] != nil {
+			f.NotCache = "" // a rule has judged it as one
+		}
 		families = append(families, family{f, faults[f.ID]})
 	}
 	return families
+}
+
+// gaps joins lists of gaps, with short paths. It is never nil.
+func (p *Printer) gaps(lists ...[]report.Gap) []report.Gap {
+	gaps := append([]report.Gap{}, slices.Concat(lists...)...)
+	for i := range gaps {
+		gaps[i].File = p.Path(gaps[i].File)
+	}
+	return gaps
 }
 
 func (f family) status() string {
@@ -44,6 +56,9 @@ func (f family) status() string {
 	}
 	if f.Unresolved != "" {
 		notes = append(notes, "unresolved: "+f.Unresolved)
+	}
+	if len(f.Gaps) > 0 {
+		notes = append(notes, Count(len(f.Gaps), "gap"))
 	}
 	return cmp.Or(strings.Join(notes, "; "), "ok")
 }
@@ -58,72 +73,26 @@ func (f family) store() string {
 func places(sites []report.Site) []string {
 	var names []string
 	for _, site := range sites {
-		names = append(names, fmt.Sprintf("%s:%d", site.File, site.Line))
+		name := fmt.Sprintf("%s:%d", site.File, site.Line)
+		if site.Function != "" {
+			name += " " + site.Function
+		}
+		names = append(names, name)
 	}
 	return slices.Compact(names)
 }
 
+func reasons(gaps []report.Gap) []string {
+	var lines []string
+	for _, gap := range gaps {
+		lines = append(lines, fmt.Sprintf("%s:%d %s", gap.File, gap.Line, gap.Reason))
+	}
+	return lines
+}
+
 func (p *Printer) keysJSON(w io.Writer, o *check.Outcome) error {
 	return writeJSON(w, struct {
-		Families   []family        `json:"families"`
-		NotChecked []check.Failure `json:"notChecked"`
-		Summary    check.Summary   `json:"summary"`
-	}{p.families(o), p.failures(o), o.Summary()})
-}
-
-func (p *Printer) keyTable(w io.Writer, o *check.Outcome) error {
-	first := func(sites []report.Site) string {
-		all := places(sites)
-		if len(all) > 1 {
-			return fmt.Sprintf("%s +%d", all[0], len(all)-1)
-		}
-		return strings.Join(all, "")
-	}
-	table := tabwriter.NewWriter(w, 0, 0, 2, ' ', 0)
-	fmt.Fprintln(table, "STORE\tKEY\tSCOPE\tTYPE\tOWNER\tVERSION CHECK\tWRITTEN\tEVICTED\tSTATUS")
-	for _, f := range p.families(o) {
-		cells := []string{f.store(), f.Key, f.Scope, f.Type, f.Owner, f.VersionCheck, first(f.Writes), first(f.Evictions), f.status()}
-		for i, cell := range cells {
-			cells[i] = cmp.Or(Printable(cell), "-")
-		}
-		fmt.Fprintln(table, strings.Join(cells, "\t"))
-	}
-	return table.Flush()
-}
-
-// keyMarkdown prints the five parts of the contract for each family.
-func (p *Printer) keyMarkdown(w io.Writer, o *check.Outcome) error {
-	fmt.Fprintln(w, "| Store | Owner | Key | Scope | Projection | Written | Evicted | Version check | Status |")
-	fmt.Fprintln(w, strings.Repeat("|---", 9)+"|")
-	for _, f := range p.families(o) {
-		cells := []string{
-			codeSpans(f.store()), codeSpans(f.Owner), codeSpans(f.Key), codeSpans(f.Scope), codeSpans(f.Type),
-			codeSpans(places(f.Writes)...), codeSpans(places(f.Evictions)...), codeSpans(f.VersionCheck), codeSpans(f.status()),
-		}
-		fmt.Fprintf(w, "| %s |\n", strings.Join(cells, " | "))
-	}
-	for _, failure := range o.Failures {
-		fmt.Fprintf(w, "\n**Not checked:** %s\n", codeSpans(failure.Package))
-	}
-	return nil
-}
-
-// codeSpans fills a table cell. In a code span, text can be no link, mention or HTML.
-func codeSpans(texts ...string) string {
-	var spans []string
-	for _, text := range texts {
-		if text == "" {
-			continue
-		}
-		text = strings.ReplaceAll(Printable(text), "|", `\|`)
-		fence := "`"
-		for strings.Contains(text, fence) {
-			fence += "`"
-		}
-		if fence != "`" {
-			text = " " + text + " "
-		}
-		spans = append(spans, fence+text+fence)
-	}
-	return cmp.Or(strings.Join(spans, "<br>"), "-")
+		Families []family `json:"families"`
+		jsonLimits
+	}{p.families(o), p.limits(o)})
 }

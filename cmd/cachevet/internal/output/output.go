@@ -13,6 +13,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"github.com/cachevet/cachevet/analyzer/report"
 	"github.com/cachevet/cachevet/cmd/cachevet/internal/check"
 	"github.com/cachevet/cachevet/cmd/cachevet/internal/load"
 )
@@ -24,7 +25,7 @@ type Printer struct {
 	// Repository takes the place of Dir in the formats that GitHub reads.
 	Repository string
 	Version    string
-	// Terminal adds source lines to text, and Color adds colour.
+	// Terminal adds source lines and steps to text, and Color adds colour.
 	Terminal, Color bool
 	Overlay         load.Overlay
 
@@ -43,7 +44,9 @@ func FindingFormats() map[string]Format {
 
 // KeyFormats returns the formats of the inventory, by name.
 func KeyFormats() map[string]Format {
-	return map[string]Format{"table": (*Printer).keyTable, "json": (*Printer).keysJSON, "markdown": (*Printer).keyMarkdown}
+	return map[string]Format{
+		"table": (*Printer).keyTable, "json": (*Printer).keysJSON, "markdown": (*Printer).keyMarkdown, "mermaid": (*Printer).keyMermaid,
+	}
 }
 
 // Path returns the file's name as it is shown.
@@ -56,19 +59,22 @@ func relative(dir, file string) string {
 	return filepath.ToSlash(file)
 }
 
-// sourceLine returns a finding's line and the part of it before the finding. Both are empty if it cannot be read.
-func (p *Printer) sourceLine(f check.Finding) (line, before string) {
-	lines, read := p.sources[f.Position.Filename]
-	if !read {
-		data, _ := os.ReadFile(p.Overlay.Path(f.Position.Filename))
-		lines = strings.Split(string(data), "\n")
-		p.sources = map[string][]string{f.Position.Filename: lines} // findings come file by file
+// sourceLine returns a position's line and the part of it before the position. Both are empty if it cannot be read.
+func (p *Printer) sourceLine(at report.Position) (line, before string) {
+	if p.sources == nil {
+		p.sources = map[string][]string{}
 	}
-	if f.Position.Line < 1 || f.Position.Line > len(lines) {
+	lines, read := p.sources[at.File]
+	if !read {
+		data, _ := os.ReadFile(p.Overlay.Path(at.File))
+		lines = strings.Split(string(data), "\n")
+		p.sources[at.File] = lines
+	}
+	if at.Line < 1 || at.Line > len(lines) {
 		return "", ""
 	}
-	line = strings.TrimSuffix(lines[f.Position.Line-1], "\r")
-	return line, line[:min(len(line), max(0, f.Position.Column-1))]
+	line = strings.TrimSuffix(lines[at.Line-1], "\r")
+	return line, line[:min(len(line), max(0, at.Column-1))]
 }
 
 // Printable spells out line breaks, terminal escapes and other invisible characters, as Go source would.

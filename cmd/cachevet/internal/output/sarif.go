@@ -11,6 +11,7 @@ import (
 
 	"github.com/cachevet/cachevet/analyzer/baseline"
 	"github.com/cachevet/cachevet/analyzer/config"
+	"github.com/cachevet/cachevet/analyzer/report"
 	"github.com/cachevet/cachevet/cmd/cachevet/internal/check"
 	"github.com/cachevet/cachevet/cmd/cachevet/internal/ruledoc"
 )
@@ -64,9 +65,20 @@ type (
 		Level        string            `json:"level"`
 		Message      sarifText         `json:"message"`
 		Locations    []sarifLocation   `json:"locations"`
+		CodeFlows    []sarifCodeFlow   `json:"codeFlows,omitempty"`
 		Fingerprints map[string]string `json:"partialFingerprints"`
 	}
+	sarifCodeFlow struct {
+		Threads []sarifThreadFlow `json:"threadFlows"`
+	}
+	sarifThreadFlow struct {
+		Steps []sarifStep `json:"locations"`
+	}
+	sarifStep struct {
+		Location sarifLocation `json:"location"`
+	}
 	sarifLocation struct {
+		Message  *sarifText `json:"message,omitempty"`
 		Physical struct {
 			Artifact struct {
 				URI  string `json:"uri"`
@@ -87,23 +99,26 @@ func (p *Printer) sarif(w io.Writer, o *check.Outcome) error {
 	run := sarifRun{ColumnKind: "utf16CodeUnits", Results: []sarifResult{}}
 	run.Tool.Driver = sarifDriver{"cachevet", p.Version, homePage, sarifRules()}
 
-	invocation := sarifInvocation{Successful: len(o.Failures) == 0}
-	for _, failure := range p.failures(o) {
-		message := sarifText{Text: sarifMessage.Replace(notChecked(failure))}
+	invocation := sarifInvocation{Successful: len(p.problems(o)) == 0}
+	for _, problem := range p.problems(o) {
+		message := sarifText{Text: sarifMessage.Replace(problem)}
 		invocation.Notifications = append(invocation.Notifications, sarifNotification{"error", message})
 	}
 	run.Invocations = []sarifInvocation{invocation}
 
 	seen := baseline.Baseline{}
 	for _, f := range o.Findings {
-		seen[f.ID]++
+		id := baseline.Identify(f)
+		id.Level = ""
+		seen[id]++
 		run.Results = append(run.Results, sarifResult{
 			RuleID:       string(f.Rule),
 			RuleIndex:    slices.Index(config.Rules(), f.Rule),
-			Level:        "error",
+			Level:        severity(f.Level),
 			Message:      sarifText{Text: sarifMessage.Replace(string(f.Rule) + ": " + f.Message)},
-			Locations:    []sarifLocation{p.sarifLocation(f)},
-			Fingerprints: map[string]string{"primaryLocationLineHash": fingerprint(f.ID, seen[f.ID])},
+			Locations:    []sarifLocation{p.sarifLocation(f.Position)},
+			CodeFlows:    p.codeFlows(f.Steps),
+			Fingerprints: map[string]string{fingerprintName: fingerprint(id, seen[id])},
 		})
 	}
 	return writeJSON(w, sarifLog{"https://json.schemastore.org/sarif-2.1.0.json", "2.1.0", []sarifRun{run}})
@@ -124,26 +139,42 @@ func sarifRules() []sarifRule {
 	return rules
 }
 
-func (p *Printer) sarifLocation(f check.Finding) sarifLocation {
+func (p *Printer) codeFlows(steps []report.Step) []sarifCodeFlow {
+	if len(steps) == 0 {
+		return nil
+	}
+	var thread sarifThreadFlow
+	for _, step := range steps {
+		location := p.sarifLocation(step.Position)
+		location.Message = &sarifText{Text: sarifMessage.Replace(step.Note)}
+		thread.Steps = append(thread.Steps, sarifStep{location})
+	}
+	return []sarifCodeFlow{{[]sarifThreadFlow{thread}}}
+}
+
+func (p *Printer) sarifLocation(at report.Position) sarifLocation {
 	var l sarifLocation
-	l.Physical.Artifact.URI = (&url.URL{Path: relative(p.Repository, f.Position.Filename)}).String()
+	l.Physical.Artifact.URI = (&url.URL{Path: relative(p.Repository, at.File)}).String()
 	l.Physical.Artifact.Base = "%SRCROOT%"
-	l.Physical.Region.Line, l.Physical.Region.Column = f.Position.Line, p.characterColumn(f)
+	l.Physical.Region.Line, l.Physical.Region.Column = max(1, at.Line), p.characterColumn(at)
 	return l
 }
 
 // characterColumn counts as editors and browsers do, where Go counts bytes.
-func (p *Printer) characterColumn(f check.Finding) int {
-	line, before := p.sourceLine(f)
+func (p *Printer) characterColumn(at report.Position) int {
+	line, before := p.sourceLine(at)
 	if line == "" {
-		return max(1, f.Position.Column)
+		return max(1, at.Column)
 	}
 	return 1 + len(utf16.Encode([]rune(before)))
 }
 
-// fingerprint follows the baseline's identity, so that an alert survives the same edits as an entry.
-// It goes under the one name that GitHub reads.
+// fingerprintName is not primaryLocationLineHash: GitHub's upload-sarif action computes that one from the source,
+// and warns of each result that brings another value.
+const fingerprintName = "cachevet/v2"
+
+// fingerprint follows the baseline's identity, so that it survives the same edits as an entry.
 func fingerprint(id baseline.ID, occurrence int) string {
-	sum := sha256.Sum256(fmt.Appendf(nil, "%q %q %q %q", id.Rule, id.Package, id.Function, id.Key))
+	sum := sha256.Sum256(fmt.Appendf(nil, "%q %q %q %q %q", id.Rule, id.Package, id.Function, id.Key, id.Subject))
 	return fmt.Sprintf("%x:%d", sum[:8], occurrence)
 }

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/cachevet/cachevet/analyzer/report"
 	"github.com/cachevet/cachevet/cmd/cachevet/internal/check"
 	"github.com/cachevet/cachevet/cmd/cachevet/internal/load"
 	"github.com/cachevet/cachevet/cmd/cachevet/internal/ruledoc"
@@ -33,7 +34,7 @@ func TestFaultyExamplesBreakTheirRuleAndFixedOnesNone(t *testing.T) {
 	}
 }
 
-func findings(t *testing.T, example string) []check.Finding {
+func findings(t *testing.T, example string) []report.Finding {
 	source := "package example\n"
 	for name, path := range map[string]string{"fmt.": "fmt", "sql.": "database/sql", "sync.": "sync"} {
 		if strings.Contains(example, name) {

@@ -17,7 +17,7 @@ import (
 
 	"golang.org/x/tools/go/analysis/unitchecker"
 
-	"github.com/cachevet/cachevet/cmd/cachevet/internal/workspace"
+	"github.com/cachevet/cachevet/internal/workspace"
 )
 
 // cacheIgnoresRole reports whether the go command caches a package's result under one key, whether it was named or

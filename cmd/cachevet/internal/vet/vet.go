@@ -7,7 +7,6 @@ import (
 	"encoding/json"
 	"flag"
 	"fmt"
-	"io"
 	"log"
 	"os"
 	"path/filepath"
@@ -81,9 +80,6 @@ func printVersion() error {
 	}
 	id := sha256.New()
 	fmt.Fprintln(id, fingerprint)
-	if err := hashExecutable(id); err != nil {
-		return err
-	}
 	if cacheIgnoresRole() {
 		if err := hashTestedDirectories(id, dir); err != nil {
 			return err
@@ -94,20 +90,6 @@ func printVersion() error {
 	}
 	fmt.Printf("cachevet version devel buildID=%x\n", id.Sum(nil))
 	return nil
-}
-
-func hashExecutable(id io.Writer) error {
-	path, err := os.Executable()
-	if err != nil {
-		return err
-	}
-	executable, err := os.Open(path)
-	if err != nil {
-		return err
-	}
-	defer executable.Close()
-	_, err = io.Copy(id, executable)
-	return err
 }
 
 // prepare returns the analyzer to run on a unit, and the file that describes the unit to unitchecker.
@@ -128,16 +110,14 @@ func prepare(a *analysis.Analyzer, unitFile string) (*analysis.Analyzer, string,
 		return nil, "", err
 	}
 
-	facts := analyzer.FactHolder(a)
 	exitOnError(a)
-	exitOnError(facts)
+	exitOnError(analyzer.FactHolder(a))
 	if !unit.VetxOnly {
 		return a, unitFile, nil
 	}
 	// Asked to fix, unitchecker would rewrite a dependency in place; and go vet does not reuse such a run.
 	rewrites := slices.Contains(os.Args, "-fix") && !slices.Contains(os.Args, "-diff")
 	if rewrites || !mayBeReusedAsRoot(&unit) {
-		a.Requires = []*analysis.Analyzer{facts} // spares each dependency the inspector
 		a.Run = func(*analysis.Pass) (any, error) { return &analyzer.Result{}, nil }
 		return a, unitFile, nil
 	}
