@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"reflect"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -15,20 +16,24 @@ import (
 // A Cache holds values of type V by reader scope S and id K. It is safe for
 // concurrent use.
 type Cache[S, K comparable, V any] struct {
-	window time.Duration
-	ttl    time.Duration
-	clock  clock
+	window, staleIfDown, ttl time.Duration
+	clock                    clock
 	// distrustedAt voids the stale window of every check that began by then.
 	distrustedAt atomic.Int64
 	closed       atomic.Bool
 
-	keys    keyMaker[S, K]
-	copy    func(V) (V, error) // nil if assignment copies a V
-	local   *local.Table[S, K, V]
-	shared  *sharedTier[V] // nil without a Store
-	checker *checker[S, K]
-	loader  *loader[S, K, V]
-	monitor *monitor
+	share      func(S) S // nil without Options.Share
+	keys       keyMaker[S, K]
+	values     values[V]
+	local      *local.Table[S, K, V]
+	shared     *sharedTier[V] // nil without a Store
+	partitions *partitions[S, K, V]
+	monitor    *monitor
+
+	// These go into each ETag.
+	generation atomic.Uint64
+	tagSalt    string
+	tagFlags   uint64
 
 	stop       context.CancelCauseFunc
 	background sync.WaitGroup
@@ -41,7 +46,7 @@ func New[S, K comparable, R, V any](o Options[S, K, R, V]) (*Cache[S, K, V], err
 	keys, keyErr := newKeyMaker[S, K](o.Name)
 	err := errors.Join(o.validate(), keyErr)
 	o.setDefaults()
-	if err == nil && o.Store != nil {
+	if err == nil && o.Store != nil && shape.Check(reflect.TypeFor[V]()) == nil && o.Equal == nil {
 		err = probeCodec(o.Codec)
 	}
 	if err != nil {
@@ -50,22 +55,25 @@ func New[S, K comparable, R, V any](o Options[S, K, R, V]) (*Cache[S, K, V], err
 
 	life, stop := context.WithCancelCause(context.Background())
 	clock := newClock()
-	monitor := newMonitor(o.Logger.With("cache", o.Name), clock)
 	c := &Cache[S, K, V]{
-		window:  o.StaleWindow,
-		ttl:     o.TTL,
-		clock:   clock,
-		keys:    keys,
-		copy:    shape.Copier[V](),
-		local:   local.New[S, K, V](o.MaxEntries),
-		checker: newChecker(life, &o),
-		loader:  newLoader(life, &o),
-		monitor: monitor,
-		stop:    stop,
+		window: o.StaleWindow, staleIfDown: o.StaleIfDown, ttl: o.TTL, clock: clock,
+		share:      o.Share,
+		keys:       keys,
+		values:     newValues(&o),
+		local:      local.New[S, K, V](local.Limits{Entries: o.MaxEntries, Bytes: o.MaxBytes, Denials: o.StaleWindow > 0}),
+		partitions: newPartitions(life, &o),
+		monitor:    newMonitor(o.Logger.With("cache", o.Name), clock),
+		tagSalt:    o.Name + ":" + o.Revision + ":" + o.fingerprint(),
+		tagFlags:   tagged,
+		stop:       stop,
+	}
+	if o.Revision == "" {
+		c.tagFlags |= perBuild
 	}
 	c.background.Go(func() { c.sweep(life) })
 	if o.Store != nil {
-		c.shared = newSharedTier(life, &o, monitor, clock)
+		c.shared = newSharedTier(life, &o, c)
+		c.background.Go(func() { c.shared.maintain(life) })
 		c.background.Go(func() { o.Store.Subscribe(life, o.Name, subscriber[S, K, V]{c}) })
 	}
 	return c, nil
@@ -85,15 +93,18 @@ func (c *Cache[S, K, V]) sweep(life context.Context) {
 	}
 }
 
-// Close cancels the calls in flight, waits for the cache's goroutines and frees
-// its entries. Later reads return [ErrClosed]. It does not close the Source or
+// Close cancels the calls in flight, waits for them to return and frees
+// the entries. Later reads return [ErrClosed]. It does not close the Source or
 // the Store's client, and may be called more than once.
 func (c *Cache[S, K, V]) Close() {
 	c.closed.Store(true)
 	c.stop(ErrClosed)
 	c.background.Wait()
-	c.checker.queue.Wait()
-	c.loader.queue.Wait()
+	for _, p := range c.partitions.all() {
+		for _, q := range p.queues() {
+			q.Wait()
+		}
+	}
 	if c.shared != nil {
 		c.shared.wait()
 	}
@@ -101,10 +112,11 @@ func (c *Cache[S, K, V]) Close() {
 }
 
 // CachedVersion returns the version of the value that this process holds for a
-// scope and id. It asks no source, so it is for tests and diagnostics only.
+// scope and id, which is zero for a stamp. It asks no source, so it is for tests
+// and diagnostics only.
 func (c *Cache[S, K, V]) CachedVersion(scope S, id K) (version uint64, ok bool) {
-	if e := c.local.Get(scope, id, c.clock.now()); e != nil && e.Kind == local.Value {
-		return e.Version, true
+	if e := c.local.Get(c.audienceOf(scope).scope, id, c.clock.now()); e.Holds() {
+		return e.Mark.Version(), true
 	}
 	return 0, false
 }

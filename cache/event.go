@@ -4,12 +4,11 @@ import (
 	"context"
 	"errors"
 	"fmt"
-
-	"github.com/cachevet/cachevet/cache/internal/local"
 )
 
-// An Event says that a record has reached a version. Send it after the write
-// has committed. For a deletion, Version is above the record's last one.
+// An Event says that a record, or who may see it, has changed. Send it after
+// the write has committed. Version is the record's new one; for a deletion, one
+// above its last. It is zero if unknown, as it is with stamps.
 type Event[K comparable] struct {
 	ID      K
 	Version uint64
@@ -17,15 +16,30 @@ type Event[K comparable] struct {
 
 // Apply evicts the record's older entries from this process, in every scope,
 // and keeps running reads from storing one. A late or repeated event evicts no
-// current value.
+// current value. The entries that the event may be about are checked on their
+// next read.
 //
 // Events are never needed for correctness: they free memory early and cut the
 // stale window short.
 func (c *Cache[S, K, V]) Apply(event Event[K]) {
-	c.monitor.add(events)
-	if event.Version > 0 {
-		c.bury(c.local.Observe(event.ID, event.Version, c.clock.now()), event.Version)
+	c.apply(event)
+	if c.shared == nil || event.Version == 0 {
+		return
 	}
+	if id, err := c.keys.idText(event.ID); err == nil {
+		c.shared.owe(floor{id, event.Version})
+	}
+}
+
+func (c *Cache[S, K, V]) apply(event Event[K]) {
+	defer c.monitor.add(events)
+	c.bury(c.local.Announce(event.ID, event.Version), event.Version)
+	// Options.Partition may panic, and the store's goroutine has no caller to tell.
+	c.step(&read[S, K, V]{}, func() {
+		p := c.partitions.acquire(event.ID)
+		defer c.partitions.release(p)
+		p.running().forgetBefore(event.ID, event.Version)
+	})
 }
 
 // Publish applies the events here and, with a Store, sends them to every other
@@ -34,22 +48,29 @@ func (c *Cache[S, K, V]) Publish(ctx context.Context, events ...Event[K]) error 
 	if c.closed.Load() {
 		return ErrClosed
 	}
-	messages := make([]StoreEvent, 0, len(events))
-	var faults []error
+	var (
+		messages []StoreEvent
+		floors   []floor
+		faults   []error
+	)
 	for i, event := range events {
 		id, err := c.keys.idText(event.ID)
-		if err == nil && event.Version == 0 {
-			err = errors.New("its version is 0; versions start at 1")
-		}
 		if err != nil {
 			faults = append(faults, fmt.Errorf("publish %s: event %d: %w", c.keys.name, i, err))
 			continue
 		}
-		c.Apply(event)
-		messages = append(messages, StoreEvent{id, event.Version})
+		c.apply(event)
+		if messages = append(messages, StoreEvent{id, event.Version}); event.Version > 0 {
+			floors = append(floors, floor{id, event.Version})
+		}
 	}
 	if c.shared != nil {
-		if err := c.shared.publish(ctx, messages); err != nil {
+		// The floors go first, so whoever gets an event finds its floor in the store.
+		err := c.shared.raise(ctx, floors)
+		if err == nil {
+			err = c.shared.publish(ctx, messages)
+		}
+		if err != nil {
 			faults = append(faults, fmt.Errorf("publish %s: %w", c.keys.name, err))
 		}
 	}
@@ -68,35 +89,29 @@ func (c *Cache[S, K, V]) Revalidate() {
 	}
 }
 
-// bury replaces the store's copies of evicted values with tombstones. Version
-// zero stands for a deletion, whose own version is unknown.
-func (c *Cache[S, K, V]) bury(evicted []*local.Entry[S, K, V], version uint64) {
-	if c.shared == nil {
-		return
-	}
-	for _, e := range evicted {
-		if key, err := c.keys.key(e.Scope, e.ID); err == nil && e.Kind == local.Value {
-			c.shared.write(key, StoreEntry{Version: max(version, e.Version+1), Tombstone: true})
-		}
-	}
-}
-
 // subscriber keeps the Subscriber methods out of the Cache's own API.
 type subscriber[S, K comparable, V any] struct{ cache *Cache[S, K, V] }
 
-func (s subscriber[S, K, V]) Attached() { s.cache.Revalidate() }
+func (s subscriber[S, K, V]) Attached() {
+	s.cache.Revalidate()
+	s.cache.shared.wake() // The event of a Clear may have been missed.
+}
 
 func (s subscriber[S, K, V]) Receive(event StoreEvent) {
+	if event.ID == clearID {
+		s.cache.shared.adopt(event.Version)
+		return
+	}
 	id, err := s.cache.keys.ids.Parse(event.ID)
 	if err != nil {
 		s.Gap(fmt.Errorf("an event's id: %w", err))
 		return
 	}
-	s.cache.Apply(Event[K]{id, event.Version})
+	s.cache.apply(Event[K]{id, event.Version})
 }
 
 func (s subscriber[S, K, V]) Gap(cause error) {
-	s.cache.Revalidate()
+	s.Attached()
 	s.cache.monitor.report(gaps, cause)
 }
 

@@ -113,13 +113,28 @@ func TestRevalidateCoversEntriesAndRunningLoads(t *testing.T) {
 func TestPublishAppliesTheGoodEventsAndNamesTheBad(t *testing.T) {
 	scenario(t, options{}, func(t *testing.T, _ *source, c *fixture.Cache) {
 		fixture.Expect(t, c, public, "a", cache.Miss, 1)
-		if err := c.Publish(t.Context(), event{ID: "a"}); err == nil {
-			t.Error("version 0 was accepted")
-		}
 		err := c.Publish(t.Context(), event{ID: "\x00", Version: 1}, event{ID: "a", Version: 2})
 		if !errors.Is(err, cache.ErrInvalidKey) {
 			t.Errorf("got %v", err)
 		}
 		fixture.ExpectCached(t, c, public, "a", 0)
+	})
+}
+
+func TestClearCoversEntriesAndRunningLoads(t *testing.T) {
+	inBothModes(t, func(t *testing.T, src *source, c *fixture.Cache) {
+		src.Put("a", 5)
+		src.Put("b", 5)
+		fixture.Expect(t, c, public, "b", cache.Miss, 5)
+		release := src.OnLoad.HoldNext()
+		begin(t, c, "a", cache.Miss, 5)
+		src.Put("a", 2) // A backup is restored.
+		src.Put("b", 2)
+		if err := c.Clear(t.Context()); err != nil {
+			t.Fatal(err)
+		}
+		finish(release)
+		fixture.Expect(t, c, public, "a", cache.Miss, 2)
+		fixture.Expect(t, c, public, "b", cache.Miss, 2)
 	})
 }

@@ -24,11 +24,13 @@ func slowEvery(n int64, delay time.Duration) fixture.Hook {
 
 func TestConcurrentHistories(t *testing.T) {
 	for _, window := range []time.Duration{0, 5 * time.Millisecond} {
-		for seed, size := range []int{3, 100} {
-			t.Run(fmt.Sprintf("window=%v/entries=%d", window, size), func(t *testing.T) {
+		for seed, size := range []int{3, 100, 3, 100} {
+			stamps := seed > 1
+			t.Run(fmt.Sprintf("window=%v/entries=%d/stamps=%t", window, size, stamps), func(t *testing.T) {
 				t.Parallel()
 				src, c := open(t, options{StaleWindow: window, MaxEntries: size, SourceTimeout: time.Hour})
-				src.OnLoad.Always(slowEvery(3, 3*time.Millisecond))
+				src.Stamps = stamps
+				src.OnLoad.Always(slowEvery(2, 8*time.Millisecond))
 				src.OnCheck.Always(slowEvery(5, time.Millisecond))
 				traffic := history.Start(t, history.Config{
 					Source: src, Caches: []*fixture.Cache{c}, Window: window, Announce: c.Apply,

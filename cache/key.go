@@ -5,6 +5,7 @@ import (
 	"fmt"
 
 	"github.com/cachevet/cachevet/cache/internal/keytext"
+	"github.com/cachevet/cachevet/cache/internal/shape"
 )
 
 // A Key is the text that names an entry. In Scope and ID, strings are
@@ -24,12 +25,24 @@ type keyMaker[S, K comparable] struct {
 	name   string
 	scopes keytext.Codec[S]
 	ids    keytext.Codec[K]
+	ownID  func(K) (K, error) // nil if a K holds no string
 }
 
 func newKeyMaker[S, K comparable](name string) (keyMaker[S, K], error) {
 	scopes, scopeErr := keytext.For[S]()
 	ids, idErr := keytext.For[K]()
-	return keyMaker[S, K]{name, scopes, ids}, errors.Join(scopeErr, idErr)
+	if err := errors.Join(scopeErr, idErr); err != nil {
+		return keyMaker[S, K]{}, err
+	}
+	return keyMaker[S, K]{name, scopes, ids, shape.Owner[K]()}, nil
+}
+
+// own returns an id that shares no memory with the caller's.
+func (m *keyMaker[S, K]) own(id K) K {
+	if m.ownID != nil {
+		id, _ = m.ownID(id) // An id holds no reference, so it has no cycle.
+	}
+	return id
 }
 
 func (m *keyMaker[S, K]) key(scope S, id K) (Key, error) {
@@ -58,5 +71,5 @@ func (m *keyMaker[S, K]) idText(id K) (string, error) {
 
 // Key returns the key for a scope and id, or the error that a read of it gets.
 func (c *Cache[S, K, V]) Key(scope S, id K) (Key, error) {
-	return c.keys.key(scope, id)
+	return c.keys.key(c.audienceOf(scope).scope, id)
 }

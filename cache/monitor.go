@@ -13,6 +13,7 @@ import (
 const logPause = 5 * time.Second
 
 var faultMessages = [counterCount]string{
+	Stale:          "cache source failed; serving stale entries",
 	regressions:    "cache source went back to an older version",
 	storeErrors:    "cache store failed",
 	corruptEntries: "cache store holds an unreadable entry",
@@ -58,11 +59,16 @@ func (m *monitor) total(which int) (sum uint64) {
 	return sum
 }
 
-// report counts a fault and logs it, unless one of its kind just was.
+// report counts a fault and logs it.
 func (m *monitor) report(which counter, err error) {
+	m.log(which, err)
+	m.add(which)
+}
+
+// log logs a fault, unless one of its kind just was.
+func (m *monitor) log(which counter, err error) {
 	now, until := m.clock.now(), m.quietUntil[which].Load()
 	if int64(now) >= until && m.quietUntil[which].CompareAndSwap(until, int64(now+logPause)) {
 		m.logger.Warn(faultMessages[which], "error", err)
 	}
-	m.add(which)
 }

@@ -27,35 +27,64 @@ type Options[S, K comparable, R, V any] struct {
 	// arguments alone, and must not change the record.
 	Project func(record R, scope S) V
 
+	// Share maps a reader's scope to the scope of the entry that they get, such
+	// as a user to their role, so that many readers use one entry and one load.
+	// Project is given the second. Visibility is decided for the first, on every
+	// read, so Share rules out StaleWindow and StaleIfDown.
+	Share func(reader S) S
+
+	// Clone copies a value for each reader. It admits the types that the cache
+	// cannot copy itself, such as protobuf messages, decimals and interfaces.
+	Clone func(V) V
+	// Size returns the bytes that a value holds, for MaxBytes. The default counts
+	// all but what unexported fields point to.
+	Size func(V) int
+
 	// StaleWindow lets a read skip its check if the entry was checked less than
 	// this long ago. A reader may then get a version, or a record since made
 	// private, that old. By default every read is checked.
 	StaleWindow time.Duration
+	// StaleIfDown lets a read whose check fails have the entry, with the outcome
+	// [Stale], if it was checked less than this long ago. By default it fails.
+	StaleIfDown time.Duration
 	// TTL bounds an entry's life in each tier. The default is an hour.
 	TTL time.Duration
 	// MaxEntries bounds the entries in this process. The default is 100,000.
 	MaxEntries int
+	// MaxBytes bounds the memory that they take. By default there is no such bound.
+	MaxBytes int64
 
-	// SourceTimeout bounds each Check and Load. The default is 5 seconds.
+	// SourceTimeout bounds a read's wait for a Check, and for a Load. The default
+	// is 5 seconds.
 	SourceTimeout time.Duration
-	// MaxChecks bounds the calls of Check in flight. The default is 2.
+	// MaxChecks bounds the calls of Check in flight, in each partition. The default is 2.
 	MaxChecks int
-	// MaxLoads bounds the calls of Load in flight. The default is 4.
+	// MaxLoads bounds the calls of Load in flight, in each partition. The default is 4.
 	MaxLoads int
+	// Partition names the part of the source that holds an id, such as its
+	// tenant's database. No call mixes partitions, and each has its own queue, so
+	// one that hangs stalls only its own readers.
+	Partition func(id K) string
 
 	// Store is a tier and an event channel that instances share.
 	Store Store
-	// Revision is part of each key in the Store, and required with one. Change
-	// it whenever Project changes what it computes.
+	// Revision is part of each key in the Store, and of each ETag. By default it
+	// differs for each build of the program. Set it to share entries across
+	// deploys, and then change it whenever the values would change.
 	Revision string
 	// Codec encodes values for the Store. The default is JSON.
 	Codec Codec[V]
+	// Equal tells whether a value has come through the Codec unchanged. The
+	// default compares every field.
+	Equal func(a, b V) bool
 	// StoreTimeout bounds a wait for the Store. The default is 100 milliseconds.
 	StoreTimeout time.Duration
 	// MaxValueBytes keeps larger encoded values out of the Store. The default
 	// is 1 MiB.
 	MaxValueBytes int
 
+	// Trace is told of each call that readers share.
+	Trace Tracer
 	// Logger gets the faults that no caller is told of. The default is
 	// [slog.Default].
 	Logger *slog.Logger
@@ -81,32 +110,48 @@ func (o *Options[S, K, R, V]) validate() error {
 	}
 	const word = "must be 1 to 64 letters, digits, dots, dashes or underscores"
 	require(wordPattern.MatchString(o.Name), "Name", word)
-	require(!isNil(o.Source), "Source", "is required")
+	faults = append(faults, validateSource(o.Source))
 	require(o.Project != nil, "Project", "is required")
 
 	const duration = "must be zero, or from a millisecond to 100 years"
 	sane := func(d time.Duration) bool { return d == 0 || time.Millisecond <= d && d <= longest }
 	require(sane(o.StaleWindow), "StaleWindow", duration)
+	require(sane(o.StaleIfDown), "StaleIfDown", duration)
 	require(sane(o.TTL), "TTL", duration)
 	require(sane(o.SourceTimeout), "SourceTimeout", duration)
 	require(sane(o.StoreTimeout), "StoreTimeout", duration)
 	require(o.TTL < 0 || o.StaleWindow <= cmp.Or(o.TTL, defaultTTL), "StaleWindow", "must not exceed the TTL")
+	require(o.TTL < 0 || o.StaleIfDown <= cmp.Or(o.TTL, defaultTTL), "StaleIfDown", "must not exceed the TTL")
+	require(o.Share == nil || o.StaleWindow == 0 && o.StaleIfDown == 0, "Share",
+		"rules out StaleWindow and StaleIfDown, which would serve a reader on another's permission")
 
 	calls := fmt.Sprintf("must be from 0 to %d", mostCalls)
 	require(0 <= o.MaxChecks && o.MaxChecks <= mostCalls, "MaxChecks", calls)
 	require(0 <= o.MaxLoads && o.MaxLoads <= mostCalls, "MaxLoads", calls)
 	require(o.MaxEntries >= 0, "MaxEntries", "must not be negative")
+	require(o.MaxBytes >= 0, "MaxBytes", "must not be negative")
 	require(o.MaxValueBytes >= 0, "MaxValueBytes", "must not be negative")
 
 	require(o.Store == nil || !isNil(o.Store), "Store", "is a nil pointer")
 	require(o.Codec == nil || !isNil(o.Codec), "Codec", "is a nil pointer")
-	require(o.Store == nil || o.Revision != "", "Revision", "is required with a Store")
 	require(o.Revision == "" || wordPattern.MatchString(o.Revision), "Revision", word)
 
-	for _, t := range o.types() {
-		faults = append(faults, shape.Check(t))
+	checkValue := shape.Check
+	if o.Clone != nil {
+		checkValue = shape.CheckTags
 	}
+	faults = append(faults, shape.CheckTags(reflect.TypeFor[S]()), shape.CheckTags(reflect.TypeFor[K]()), checkValue(reflect.TypeFor[V]()))
 	return errors.Join(faults...)
+}
+
+func validateSource[S, K comparable, R any](source Source[S, K, R]) error {
+	if isNil(source) {
+		return errors.New("cache.Options.Source is required")
+	}
+	if v, ok := source.(interface{ Validate() error }); ok {
+		return v.Validate()
+	}
+	return nil
 }
 
 // types returns the types that reach a key or an entry.

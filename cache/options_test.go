@@ -46,10 +46,14 @@ func TestNewNamesEachBadOption(t *testing.T) {
 		"Options.MaxChecks":                   func(o *options) { o.MaxChecks = 1 << 30 },
 		"Options.MaxLoads":                    func(o *options) { o.MaxLoads = -1 },
 		"Options.Store":                       func(o *options) { o.Store = (*stubStore)(nil) },
-		"Options.Revision is required":        func(o *options) { o.Store = &stubStore{} },
-		"Options.Revision must":               func(o *options) { o.Revision = "{1}" },
-		"Options.StoreTimeout":                func(o *options) { o.StoreTimeout = 5 },
-		"Options.MaxValueBytes":               func(o *options) { o.MaxValueBytes = -1 },
+		"Options.StaleIfDown":                 func(o *options) { o.StaleIfDown = 2 * time.Hour },
+		"Options.MaxBytes":                    func(o *options) { o.MaxBytes = -1 },
+		"Options.Share rules out": func(o *options) {
+			o.Share, o.StaleWindow = func(fixture.Scope) fixture.Scope { return public }, time.Second
+		},
+		"Options.Revision must": func(o *options) { o.Revision = "{1}" },
+		"Options.StoreTimeout":  func(o *options) { o.StoreTimeout = 5 },
+		"Options.MaxValueBytes": func(o *options) { o.MaxValueBytes = -1 },
 	} {
 		o := fixture.Complete(&source{}, options{})
 		spoil(&o)

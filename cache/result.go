@@ -3,6 +3,8 @@ package cache
 import (
 	"errors"
 	"strconv"
+
+	"github.com/cachevet/cachevet/cache/internal/batch"
 )
 
 // Errors that reads return. Match them with [errors.Is].
@@ -20,6 +22,9 @@ var (
 	ErrSourceBehind = errors.New("cache: the source is behind")
 	// ErrBadSource means that the source's answer breaks the rules of [Source].
 	ErrBadSource = errors.New("cache: the source broke its contract")
+	// ErrOverloaded means that the read was shed at once, because the source
+	// has more work queued than it could do in the reader's time.
+	ErrOverloaded = batch.ErrOverloaded
 	// ErrClosed means that the cache was closed.
 	ErrClosed = errors.New("cache: closed")
 )
@@ -27,19 +32,20 @@ var (
 // An Outcome is what happened in a read.
 type Outcome uint8
 
-// The outcomes. The four from Hit to Rebuilt come with a value and no error.
+// The outcomes. Stale and the four from Hit to Rebuilt come with a value and no error.
 const (
 	Failed    Outcome = iota // the error says why
 	Hit                      // the entry in this process was good
-	SharedHit                // the shared store had the current version
+	SharedHit                // the shared store had the current version or stamp
 	Miss                     // nothing was cached, and the record was loaded
 	Rebuilt                  // the entry was stale, and the record was loaded again
 	Refused                  // the error is ErrRefused
 	NotFound                 // the error is ErrNotFound
+	Stale                    // the source failed, and Options.StaleIfDown let an unchecked entry be served
 )
 
 func (o Outcome) String() string {
-	names := [...]string{"failed", "hit", "shared hit", "miss", "rebuilt", "refused", "not found"}
+	names := [...]string{"failed", "hit", "shared hit", "miss", "rebuilt", "refused", "not found", "stale"}
 	if int(o) >= len(names) {
 		return "outcome " + strconv.Itoa(int(o))
 	}
@@ -49,9 +55,12 @@ func (o Outcome) String() string {
 // A Result is the answer to a read. Value is the caller's own copy. If the read
 // returned an error, only Outcome is set.
 type Result[V any] struct {
-	Value   V
+	Value V
+	// Version is zero if the source gives stamps.
 	Version uint64
 	Outcome Outcome
+
+	tag uint64
 }
 
 // An Item is the answer for one id of [Cache.GetMany].

@@ -1,17 +1,18 @@
 package cache
 
-import (
-	"context"
-	"fmt"
-)
+import "context"
 
 // A Source owns the records. S is the reader scope, K the id and R the record.
+// Package sqlsource makes one from a query.
 //
 // Both methods get at most 1,000 distinct ids and return one element for each
-// that exists, in any order. They must return an error, never a shorter list,
-// if they cannot answer. One call serves many readers, so its context has a
-// deadline but none of a reader's values; and an id that cannot exist must be
-// left out rather than fail the call. Neither method may keep its arguments.
+// that exists, in any order, with the id spelled as it was given. They must
+// return an error, never a shorter list, if they cannot answer. One call serves
+// many readers, so its context has a deadline but none of a reader's values.
+// If it fails, the cache asks for parts of it, to find the ids at fault.
+// Neither method may keep its arguments.
+//
+// If a Source has a method Validate() error, [New] fails with its error.
 type Source[S, K comparable, R any] interface {
 	// Check returns the current state of the records. It runs for every read,
 	// so it should fetch no more than that.
@@ -20,15 +21,20 @@ type Source[S, K comparable, R any] interface {
 	Load(ctx context.Context, ids []K) ([]Record[S, K, R], error)
 }
 
-// A State is the version and visibility of a record.
+// A State is a record's visibility, and either its version or its stamp.
 type State[S, K comparable] struct {
 	ID K
 	// Version starts at 1 and grows with every change that a projection could
 	// show. It never repeats for an id, even after a deletion.
 	Version uint64
+	// Stamp is any text or bytes that stand for the record's data, such as an
+	// ETag or a digest. Stamps need no order, and may repeat when the data does.
+	Stamp string
 	// VisibleTo reports whether readers in a scope may see the record. It is
 	// called after the source has returned, perhaps concurrently.
 	VisibleTo func(S) bool
+	// Err, if set, fails the reads of this id alone.
+	Err error
 }
 
 // A Record is a record's data and the state that it had when it was read.
@@ -37,25 +43,15 @@ type Record[S, K comparable, R any] struct {
 	Data R
 }
 
-// A status is what the source said about one id. Version zero means missing.
-type status[S comparable] struct {
-	version   uint64
-	visibleTo func(S) bool
-	err       error
-}
+// Everyone is the VisibleTo of a record that every scope may see.
+func Everyone[S comparable](S) bool { return true }
 
-// statusOf vets the source's answer. A bad row fails its own readers only.
-func statusOf[S, K comparable](state *State[S, K], earlier status[S]) status[S] {
-	var fault string
-	switch {
-	case earlier.version != 0 || earlier.err != nil:
-		fault = "returned the id twice"
-	case state.Version == 0:
-		fault = "returned version 0; versions start at 1"
-	case state.VisibleTo == nil:
-		fault = "returned a nil VisibleTo"
-	default:
-		return status[S]{version: state.Version, visibleTo: state.VisibleTo}
+func nobody[S comparable](S) bool { return false }
+
+// VisibleIf returns a VisibleTo that gives every scope the same answer.
+func VisibleIf[S comparable](visible bool) func(S) bool {
+	if visible {
+		return Everyone[S]
 	}
-	return status[S]{err: fmt.Errorf("%w: it %s", ErrBadSource, fault)}
+	return nobody[S]
 }

@@ -3,7 +3,7 @@ package cache
 import "iter"
 
 // Stats counts what a cache has done since it was made. Each id that is read
-// adds to exactly one of the first seven.
+// adds to exactly one of the first eight.
 type Stats struct {
 	Failed     uint64
 	Hits       uint64
@@ -12,7 +12,9 @@ type Stats struct {
 	Rebuilt    uint64
 	Refused    uint64
 	NotFound   uint64
+	Stale      uint64
 
+	Shed        uint64 // reads, among the failed, that got ErrOverloaded
 	Checks      uint64 // calls of Source.Check
 	Loads       uint64 // calls of Source.Load
 	Events      uint64 // events applied, late ones included
@@ -30,7 +32,8 @@ type Stats struct {
 type counter uint8
 
 const (
-	checks counter = counter(NotFound) + 1 + iota
+	checks counter = counter(Stale) + 1 + iota
+	shed
 	loads
 	events
 	regressions
@@ -57,6 +60,8 @@ func (s *Stats) fields() [counterCount]statField {
 		Rebuilt:        {"rebuilt", &s.Rebuilt},
 		Refused:        {"refused", &s.Refused},
 		NotFound:       {"not_found", &s.NotFound},
+		Stale:          {"stale", &s.Stale},
+		shed:           {"shed", &s.Shed},
 		checks:         {"checks", &s.Checks},
 		loads:          {"loads", &s.Loads},
 		events:         {"events", &s.Events},
@@ -87,6 +92,6 @@ func (c *Cache[S, K, V]) Stats() Stats {
 	for which, field := range s.fields() {
 		*field.value = c.monitor.total(which)
 	}
-	s.Checks, s.Loads = c.checker.queue.Calls(), c.loader.queue.Calls()
+	s.Checks, s.Loads = c.partitions.calls()
 	return s
 }

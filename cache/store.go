@@ -8,7 +8,7 @@ import (
 // A Store is a tier and an event channel that instances share. The cache
 // batches its calls, bounds its waits and checks every entry against the
 // source, so a store may lose, delay or repeat anything. A call carries at most
-// 1,000 elements.
+// 1,000 elements, or 2,001 for Get.
 type Store interface {
 	// Get returns an entry for each key, in order; the zero entry if it has none.
 	Get(ctx context.Context, keys []StoreKey) ([]StoreEntry, error)
@@ -22,15 +22,17 @@ type Store interface {
 	Subscribe(ctx context.Context, name string, to Subscriber)
 }
 
-// A StoreKey names an entry in a Store.
+// A StoreKey names an entry in a Store. One with no Scope holds what the cache
+// knows of an id or of itself; a store treats it like any other.
 type StoreKey struct {
 	Key
 	// Revision is Options.Revision, a dash, and a fingerprint of the cache's
-	// types and codec.
+	// types and codec. After a Clear, a dash and a number follow.
 	Revision string
 }
 
 // A StoreEntry is an encoded value, or a tombstone that keeps older ones out.
+// The version of a stamped value is zero.
 type StoreEntry struct {
 	Version   uint64
 	Value     string
@@ -45,7 +47,7 @@ type StoreWrite struct {
 	Entry StoreEntry
 }
 
-// A StoreEvent is an Event whose id is spelled as in a [Key].
+// A StoreEvent is an Event whose id is spelled as in a [Key], or a Clear.
 type StoreEvent struct {
 	ID      string
 	Version uint64

@@ -180,7 +180,7 @@ func (f *fleet) cachevet(b *testing.B, o articleOptions) (*articleCache, reader)
 // onRedis adds the fleet's Redis to the options.
 func (f *fleet) onRedis(b *testing.B, o articleOptions) articleOptions {
 	b.Helper()
-	store, err := rediscache.New(f.redis, rediscache.Options{})
+	store, err := rediscache.New(f.redis, rediscache.Options{Prefix: "bench"})
 	must(b, err)
 	// A busy machine must not turn hits into loads.
 	o.Store, o.Revision, o.StoreTimeout = store, "1", 5*time.Second

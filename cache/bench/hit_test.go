@@ -68,7 +68,7 @@ var memoryTable = sync.OnceValues(func() (memorySource, []tenantID) {
 	source, ids := memorySource{}, make([]tenantID, keyCount)
 	for key := range ids {
 		ids[key] = storedID(key)
-		source[ids[key]] = 1
+		source[storedID(key)] = 1
 	}
 	return source, ids
 })

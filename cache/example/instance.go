@@ -39,7 +39,7 @@ func startInstance(ctx context.Context, name, postgresURL, redisAddr string) (*i
 }
 
 func newCache(source pgsource.Source, client redis.UniversalClient) (*cache.Cache[pgsource.Scope, string, pgsource.Card], error) {
-	store, err := rediscache.New(client, rediscache.Options{})
+	store, err := rediscache.New(client, rediscache.Options{Prefix: "example"})
 	if err != nil {
 		return nil, err
 	}
@@ -48,7 +48,6 @@ func newCache(source pgsource.Source, client redis.UniversalClient) (*cache.Cach
 		Source:       source,
 		Project:      pgsource.ToCard,
 		Store:        store,
-		Revision:     "1", // Change it with ToCard.
 		StoreTimeout: 2 * time.Second,
 	})
 }

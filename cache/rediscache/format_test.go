@@ -67,15 +67,16 @@ func fields(text string) redis.XMessage {
 
 func TestMessageFormatIsPinned(t *testing.T) {
 	for text, want := range map[string]message{
+		"format 1 prev 5-1 id a version 0":              {"5-1", cache.StoreEvent{ID: "a"}, true},
 		"format 1 prev 0-0":                             {prev: "0-0"},
-		"format 1 prev 5-1 id acme:a%3Ab version 7":     {"5-1", cache.StoreEvent{ID: "acme:a%3Ab", Version: 7}},
-		"format 1 prev 5-1 id a version 7 later ignore": {"5-1", cache.StoreEvent{ID: "a", Version: 7}},
+		"format 1 prev 5-1 id acme:a%3Ab version 7":     {"5-1", cache.StoreEvent{ID: "acme:a%3Ab", Version: 7}, true},
+		"format 1 prev 5-1 id a version 7 later ignore": {"5-1", cache.StoreEvent{ID: "a", Version: 7}, true},
 	} {
 		if got, err := parseMessage(fields(text)); got != want || err != nil {
 			t.Errorf("%s reads as %+v, %v", text, got, err)
 		}
 	}
-	for _, text := range []string{"", "format 2 id a version 1", "format 1 id a", "format 1 version 1", "format 1 id a version 0", "format 1 id a version -1"} {
+	for _, text := range []string{"", "format 2 id a version 1", "format 1 id a", "format 1 version 1", "format 1 id a version -1"} {
 		if got, err := parseMessage(fields(text)); err == nil {
 			t.Errorf("%s reads as %+v", text, got)
 		}

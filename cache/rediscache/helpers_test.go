@@ -26,8 +26,9 @@ type (
 )
 
 const (
-	public = fixture.Public
-	stream = "cachevet:article:events"
+	public      = fixture.Public
+	stream      = "cachevet:article:events"
+	goldenEntry = `cv1:00000000000000000001:v:{"title":"a v1","scope":"public","tags":["go"]}:04c0a0b7`
 	// patience is for what is sure to happen, however busy the machine is.
 	patience = time.Minute
 )
@@ -81,7 +82,7 @@ func startOne(t *testing.T, config ...string) (*servers.Redis, redis.UniversalCl
 
 func newStore(t *testing.T, client redis.UniversalClient) *rediscache.Store {
 	t.Helper()
-	store, err := rediscache.New(client, rediscache.Options{})
+	store, err := rediscache.New(client, rediscache.Options{Prefix: "cachevet"})
 	must(t, err)
 	return store
 }
@@ -134,6 +135,8 @@ func share(t *testing.T, c *fixture.Cache, id string, outcome cache.Outcome, ver
 
 // redisKey pins the spelling of a key, the fingerprint of the fixture's types too.
 func redisKey(id string) string { return "cachevet:article:public:{" + id + "}:r1-2e1e4c0f69af8072" }
+
+func latestKey(id string) string { return "cachevet:article::{" + id + "}:latest" }
 
 func infoHas(t *testing.T, client redis.UniversalClient, text string) bool {
 	t.Helper()

@@ -33,7 +33,8 @@ func awaitService(t *testing.T, src *source, fleet ...*fixture.Cache) {
 		eventually(t, "events flow again", func() bool {
 			_ = fleet[0].Publish(t.Context(), event{ID: id, Version: 2})
 			_, cached := other.CachedVersion(public, id)
-			return !cached
+			// An event evicts no stamped entry.
+			return !cached || src.Stamps
 		})
 	}
 }
@@ -101,8 +102,8 @@ func TestCacheStartsWhileRedisIsDownAndLeavesNoGoroutine(t *testing.T) {
 	}
 }
 
-// Three instances that check every read and three with a window share one Redis,
-// each under concurrent writes, while it fails in every way that it can.
+// Fleets of three instances, with a window and without, share one Redis under
+// concurrent writes, while it fails in every way that it can.
 func TestFleetUnderFaults(t *testing.T) {
 	t.Parallel()
 	for name, start := range map[string]func(*testing.T) topology{"single": startSingle, "sentinel": startSentinel, "cluster": startCluster} {
@@ -110,7 +111,7 @@ func TestFleetUnderFaults(t *testing.T) {
 			t.Parallel()
 			top := start(t)
 			top.options.ContextTimeoutEnabled = true
-			fleets := []*history.Traffic{startFleet(t, top, "checked", 0), startFleet(t, top, "windowed", 50*time.Millisecond)}
+			fleets := []*history.Traffic{startFleet(t, top, "checked", 0), startFleet(t, top, "windowed", 50*time.Millisecond), startFleet(t, top, "stamped", 50*time.Millisecond)}
 			suffer := func(fault, repair func()) {
 				fault()
 				time.Sleep(300 * time.Millisecond) // Longer than the store's timeout.
@@ -145,7 +146,7 @@ func TestFleetUnderFaults(t *testing.T) {
 
 func startFleet(t *testing.T, top topology, prefix string, window time.Duration) *history.Traffic {
 	t.Helper()
-	config := history.Config{Source: &source{}, Window: window, Pause: 20 * time.Millisecond}
+	config := history.Config{Source: &source{Stamps: prefix == "stamped"}, Window: window, Pause: 20 * time.Millisecond}
 	for range 3 {
 		store, err := rediscache.New(connect(t, top.options), rediscache.Options{Prefix: prefix})
 		must(t, err)

@@ -19,21 +19,26 @@ import (
 	"github.com/cachevet/cachevet/cache"
 )
 
-// Options configures a Store. A field left zero takes its default.
+// Options configures a Store. Prefix is required.
 type Options struct {
-	// Prefix starts every Redis key. The default is "cachevet".
+	// Prefix starts every Redis key, and is required. It names the database that
+	// the caches' sources read, such as "shop-production": caches with the same
+	// prefix and name serve each other's entries.
 	Prefix string
 	// StreamLength is about how many events each cache's stream keeps. An
 	// instance that falls further behind revalidates. The default is 10,000.
 	StreamLength int
 }
 
-// A Store is a [cache.Store] on Redis. Any number of caches can share one; each
-// keeps one of the client's connections busy with its events.
+// A Store is a [cache.Store] on Redis. Any number of caches can share one. While
+// any does, the store has one connection outside the client's pool.
 type Store struct {
 	client       redis.UniversalClient
 	prefix       string
 	streamLength int
+	bell         bell
+	// oneSlot means that a command may name any keys together.
+	oneSlot bool
 }
 
 var _ cache.Store = (*Store)(nil)
@@ -47,10 +52,14 @@ var prefixPattern = regexp.MustCompile(`^[A-Za-z0-9._:-]{1,64}$`)
 // Set the client's ContextTimeoutEnabled. Reads give up on a hung server in
 // time without it, but closing a cache then waits for the client's own timeouts.
 func New(client redis.UniversalClient, o Options) (*Store, error) {
-	s := &Store{client, cmp.Or(o.Prefix, "cachevet"), cmp.Or(o.StreamLength, 10_000)}
+	s := &Store{client: client, prefix: o.Prefix, streamLength: cmp.Or(o.StreamLength, 10_000)}
+	s.bell.client, s.bell.channel = client, o.Prefix+":events"
+	_, s.oneSlot = client.(*redis.Client)
 	switch v := reflect.ValueOf(client); {
 	case !v.IsValid() || v.Kind() == reflect.Pointer && v.IsNil():
 		return nil, errors.New("rediscache: the client is nil")
+	case s.prefix == "":
+		return nil, errors.New(`rediscache: Options.Prefix is required; name the database, such as "shop-production", so that no other's entries are served`)
 	case !prefixPattern.MatchString(s.prefix):
 		return nil, errors.New("rediscache: Options.Prefix must be at most 64 letters, digits, dots, colons, dashes or underscores")
 	case s.streamLength < 0:
@@ -64,30 +73,37 @@ func (s *Store) entryKey(k cache.StoreKey) string {
 	return s.prefix + ":" + k.Name + ":" + k.Scope + ":{" + k.ID + "}:" + k.Revision
 }
 
-// Get reads the keys in one pipeline of plain GETs, which a cluster can route.
+// Get reads the keys in one pipeline of MGETs.
 func (s *Store) Get(ctx context.Context, keys []cache.StoreKey) ([]cache.StoreEntry, error) {
-	pipe := s.client.Pipeline()
-	gets := make([]*redis.StringCmd, len(keys))
+	names := make([]string, len(keys))
 	for i, key := range keys {
-		gets[i] = pipe.Get(ctx, s.entryKey(key))
+		names[i] = s.entryKey(key)
 	}
-	if err := exec(ctx, pipe); err != nil {
+	var (
+		pipe = s.client.Pipeline()
+		gets []*redis.SliceCmd
+	)
+	for from, to := 0, 1; from < len(keys); to++ {
+		// Keys with one id are in one slot, unless it is empty and so no hash tag.
+		if to == len(keys) || !s.oneSlot && (keys[to].ID != keys[from].ID || keys[to].ID == "") {
+			gets, from = append(gets, pipe.MGet(ctx, names[from:to]...)), to
+		}
+	}
+	if _, err := pipe.Exec(ctx); err != nil {
 		return nil, err
 	}
-	entries := make([]cache.StoreEntry, len(keys))
-	for i, get := range gets {
-		switch err := get.Err(); {
-		case err == nil:
-			entries[i] = parseEntry(get.Val())
-		case errors.Is(err, redis.Nil):
-		case redis.HasErrorPrefix(err, "WRONGTYPE"):
-			entries[i].Corrupt = errors.New("the key holds no string")
-		default:
-			return nil, err
-		}
-		if errors.Is(entries[i].Corrupt, errChecksum) {
-			// A damaged version could keep every good write out.
-			pipe.Unlink(ctx, s.entryKey(keys[i]))
+	entries := make([]cache.StoreEntry, 0, len(keys))
+	for _, get := range gets {
+		for _, value := range get.Val() {
+			var entry cache.StoreEntry
+			if text, ok := value.(string); ok {
+				entry = parseEntry(text)
+			}
+			if errors.Is(entry.Corrupt, errChecksum) {
+				// A damaged version could keep every good write out.
+				pipe.Unlink(ctx, names[len(entries)])
+			}
+			entries = append(entries, entry)
 		}
 	}
 	// If this fails, the next read tries again.
@@ -107,7 +123,7 @@ func exec(ctx context.Context, pipe redis.Pipeliner) error {
 // putScript sets KEYS[1] to the entry ARGV[1] for ARGV[2] milliseconds, unless
 // it holds a newer version, or the same one and ARGV[3] is "1". Lua's numbers
 // tie above 2^53, so versions are compared in halves.
-var putScript = redis.NewScript(`
+var putScript = newScript(`
 local function version(entry)
   if type(entry) ~= 'string' then return end
   local digits = string.match(entry, '^cv%d+:(%d+):')
@@ -115,7 +131,11 @@ local function version(entry)
   return tonumber(string.sub(digits, 1, 10)), tonumber(string.sub(digits, 11))
 end
 local high, low = version(ARGV[1])
-local heldHigh, heldLow = version(redis.pcall('GETRANGE', KEYS[1], 0, 39))
+local held = redis.pcall('GETRANGE', KEYS[1], 0, 39)
+if type(held) == 'table' and not string.find(held.err, 'WRONGTYPE') then
+  return redis.error_reply('ERR the version guard needs GETRANGE: ' .. held.err)
+end
+local heldHigh, heldLow = version(held)
 if heldHigh and (heldHigh > high or heldHigh == high and (heldLow > low or heldLow == low and ARGV[3] == '1')) then
   return 0
 end

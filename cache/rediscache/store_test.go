@@ -29,10 +29,11 @@ func TestNewNamesBadOptions(t *testing.T) {
 		client  redis.UniversalClient
 		options rediscache.Options
 	}{
-		"client is nil":        {},
-		"the client":           {client: (*redis.Client)(nil)},
-		"Options.Prefix":       {client, rediscache.Options{Prefix: "{app}"}},
-		"Options.StreamLength": {client, rediscache.Options{StreamLength: -1}},
+		"client is nil":              {},
+		"the client":                 {client: (*redis.Client)(nil)},
+		"Options.Prefix":             {client, rediscache.Options{Prefix: "{app}"}},
+		"Options.Prefix is required": {client, rediscache.Options{}},
+		"Options.StreamLength":       {client, rediscache.Options{Prefix: "app", StreamLength: -1}},
 	} {
 		if _, err := rediscache.New(c.client, c.options); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %q", err, want)
@@ -47,8 +48,7 @@ func TestReadsGoLocalThenRedisThenSource(t *testing.T) {
 	src.Put("a", 1)
 	first, second := instance(t, client, src, options{}), instance(t, client, src, options{})
 	share(t, first, "a", cache.Miss, 1)
-	const golden = `cv1:00000000000000000001:v:{"title":"a v1","scope":"public","tags":["go"]}:04c0a0b7`
-	if got := client.Get(t.Context(), redisKey("a")).Val(); got != golden {
+	if got := client.Get(t.Context(), redisKey("a")).Val(); got != goldenEntry {
 		t.Errorf("the entry is %s, among the keys %v", got, client.Keys(t.Context(), "*").Val())
 	}
 	if ttl := client.TTL(t.Context(), redisKey("a")).Val(); ttl < time.Hour-2*patience || ttl > time.Hour {
@@ -68,6 +68,29 @@ func TestReadsGoLocalThenRedisThenSource(t *testing.T) {
 		return strings.HasPrefix(client.Get(t.Context(), redisKey("a")).Val(), "cv1:00000000000000000003:t::")
 	})
 	fixture.Expect(t, second, public, "a", cache.Refused, 0)
+}
+
+func TestStampedEntriesAreShared(t *testing.T) {
+	t.Parallel()
+	_, client := startOne(t)
+	src := &source{Stamps: true}
+	writer := instance(t, client, src, options{})
+	for i, version := range []uint64{5, 2, 5} {
+		src.Put("a", version)
+		_, err := writer.Get(t.Context(), public, "a")
+		must(t, err)
+		eventually(t, "the entry is written", func() bool { return writer.Stats().StoreWrites > uint64(i) })
+		fixture.ExpectStamped(t, instance(t, client, src, options{}), "a", cache.SharedHit, version)
+	}
+	const golden = `cv1:00000000000000000000:v:9a491ec833067b8b3213adfc1c93ec7f:{"title":"a v5","scope":"public","tags":["go"]}:613c1f08`
+	if got := client.Get(t.Context(), redisKey("a")).Val(); got != golden {
+		t.Errorf("the entry is %s", got)
+	}
+	src.Delete("a")
+	fixture.Expect(t, writer, public, "a", cache.NotFound, 0)
+	eventually(t, "the data is gone from Redis", func() bool { return !strings.Contains(client.Get(t.Context(), redisKey("a")).Val(), "title") })
+	src.Put("a", 1)
+	fixture.ExpectStamped(t, instance(t, client, src, options{}), "a", cache.Miss, 1)
 }
 
 type gobCodec struct{}
@@ -164,7 +187,7 @@ func TestUnreadableEntryIsACountedMiss(t *testing.T) {
 		share(t, first, id, cache.Miss, 1)
 		fixture.Expect(t, second, public, id, c.then, 1)
 	}
-	if s := first.Stats(); s.CorruptEntries != 5 || s.StoreErrors != 0 {
+	if s := first.Stats(); s.CorruptEntries != 4 || s.StoreErrors != 0 {
 		t.Errorf("got %+v", s)
 	}
 	log.Expect(t, "unreadable entry")
@@ -181,7 +204,7 @@ func (*pipelines) ProcessHook(next redis.ProcessHook) redis.ProcessHook { return
 
 func (p *pipelines) ProcessPipelineHook(next redis.ProcessPipelineHook) redis.ProcessPipelineHook {
 	return func(ctx context.Context, cmds []redis.Cmder) error {
-		if strings.Contains(cmds[0].String(), "cachevet:") {
+		if strings.Contains(cmds[0].String(), "cachevet:article:public") {
 			names := make([]string, len(cmds))
 			for i, cmd := range cmds {
 				names[i] = cmd.Name()
@@ -216,8 +239,11 @@ func TestBatchReadIsOneCheckAndOnePipeline(t *testing.T) {
 			if s := reader.Stats(); err != nil || s.SharedHits != 1000 || s.Checks != 1 || s.Loads != 0 {
 				t.Errorf("got %+v, %v", s, err)
 			}
-			if len(sent.seen) != 1 || !slices.Equal(sent.seen[0], slices.Repeat([]string{"get"}, 1000)) {
-				t.Errorf("the read sent %d pipelines, want one of 1000 GETs", len(sent.seen))
+			sent.mu.Lock()
+			defer sent.mu.Unlock()
+			commands := map[string]int{"single": 1, "cluster": 1001}[name]
+			if len(sent.seen) != 1 || !slices.Equal(sent.seen[0], slices.Repeat([]string{"mget"}, commands)) {
+				t.Errorf("the read sent %d pipelines, want one of %d MGETs", len(sent.seen), commands)
 			}
 		})
 	}

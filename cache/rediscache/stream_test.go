@@ -62,7 +62,7 @@ func TestStreamIsBounded(t *testing.T) {
 	}
 }
 
-// readGate holds a client's XREADs back while it is shut.
+// readGate holds a client's polls back while it is shut.
 type readGate struct {
 	pipelines
 	turn chan struct{}
@@ -70,7 +70,7 @@ type readGate struct {
 
 func (g *readGate) ProcessHook(next redis.ProcessHook) redis.ProcessHook {
 	return func(ctx context.Context, cmd redis.Cmder) error {
-		if cmd.Name() == "xread" {
+		if cmd.Name() == "evalsha" {
 			g.turn <- struct{}{}
 			defer func() { <-g.turn }()
 		}

@@ -19,6 +19,8 @@ type topology struct {
 	options redis.UniversalOptions
 	// primary holds the article cache's stream.
 	primary *servers.Redis
+	// replica is the primary's, in a cluster.
+	replica *servers.Redis
 	// failOver, if set, kills the primary and returns when its replica has taken over.
 	failOver func()
 }
@@ -85,7 +87,7 @@ func startCluster(t *testing.T) topology {
 		eventually(t, "the cluster is up", func() bool { return strings.Contains(client.ClusterInfo(ctx).Val(), "cluster_state:ok") })
 	}
 	must(t, replica.ClusterReplicate(ctx, clients[owner].ClusterMyID(ctx).Val()).Err())
-	top.primary = nodes[owner]
+	top.primary, top.replica = nodes[owner], nodes[primaries]
 	top.failOver = func() {
 		top.primary.Kill()
 		must(t, replica.Do(ctx, "cluster", "failover", "takeover").Err())

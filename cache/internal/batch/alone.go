@@ -13,11 +13,16 @@ import (
 // Nobody shares the call, so it ends with ctx. Like a batch, it has the queue's
 // timeout and sees none of the values in ctx.
 func (q *Queue[K, T]) Alone(ctx context.Context, key K, run func(context.Context, []K) error) (ran bool, err error) {
-	if q.backlog.Load() {
+	if q.backlog.Load() || q.tracing {
 		return false, nil
 	}
 	l := q.lanes.acquire()
 	if l == nil {
+		return false, nil
+	}
+	// The queue may have stopped, and Wait returned, before the lane was taken.
+	if q.backlog.Load() {
+		q.release(l)
 		return false, nil
 	}
 	if l.spare == nil || !l.spare.begin(ctx) {
@@ -27,17 +32,20 @@ func (q *Queue[K, T]) Alone(ctx context.Context, key K, run func(context.Context
 			q.release(l)
 			return false, nil
 		}
-		l.spare = &loneCall[K]{life: q.life, timeout: q.config.Timeout, caller: ctx}
+		l.spare = &loneCall[K]{life: q.life, timeout: q.timeout, caller: ctx}
 	}
 	call := l.spare
 	call.keys[0] = key
 	l.calls.Add(1)
 	defer func() {
 		if r := recover(); r != nil {
-			ran, err = true, panicError(r)
+			ran, err = true, PanicError(r)
 		}
 		if cause := call.end(); cause != nil {
 			err = cause
+		}
+		if err == nil {
+			l.good, l.hasGood = key, true
 		}
 		q.release(l)
 	}()

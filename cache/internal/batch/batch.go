@@ -1,229 +1,203 @@
-// Package batch merges concurrent requests into a few calls, with no timer to
-// wait for: a request joins the next batch that has not been sent, so its
-// answer is never older than the request.
 package batch
 
 import (
 	"context"
-	"errors"
-	"fmt"
-	"runtime"
-	"runtime/debug"
-	"slices"
 	"sync"
 	"sync/atomic"
 	"time"
 )
 
-// MaxKeys is the most keys in one batch, and so in one Join.
-const MaxKeys = 1000
-
-// Config describes the calls that a Queue makes.
-type Config[K comparable, T any] struct {
-	// Run answers a batch. The answer for a key belongs at index[key].
-	Run func(ctx context.Context, keys []K, index map[K]int) ([]T, error)
-	// Settled, if set, learns how each batch ended before its waiters do.
-	Settled func(b *Batch[K, T], err error)
-	// Lanes is the most calls in flight.
-	Lanes int
-	// Timeout bounds a batch from its first key on, time in the queue included.
-	Timeout time.Duration
-}
-
-// A Queue collects keys while all its lanes are busy.
-type Queue[K comparable, T any] struct {
-	config  Config[K, T]
-	life    context.Context
-	lanes   *lanes[K]
-	workers sync.WaitGroup
-
-	mu      sync.Mutex
-	unsent  []*Batch[K, T]
-	backlog atomic.Bool // len(unsent) > 0, readable without mu
-	// crowded is set while batches have several keys. A call for one key would
-	// then take a lane from callers who are about to come.
-	crowded atomic.Bool
-}
-
-// A Batch is one call and its answers.
-type Batch[K comparable, T any] struct {
+// A batch is the keys of one call, and what became of them.
+type batch[K comparable, T any] struct {
+	outcome[T]
 	keys  []K
 	index map[K]int
 
-	ctx     context.Context
-	cancel  context.CancelFunc
-	unwatch func() bool
+	opened, took time.Duration
+	inFlight     int               // the keys of all lanes at the time of sending
+	early        []context.Context // the waiters at the time of sending
+}
 
-	settle  sync.Once
-	done    chan struct{}
+// An outcome is what a batch's waiters share.
+type outcome[T any] struct {
+	schedule *schedule
+
+	// These need schedule.mu. The first three are fixed once the batch is sent.
+	demands  []demand
+	wanted   int // keys that somebody waits for
+	lastJoin time.Duration
+	sent     bool
+	quits    int
+	waiters  []context.Context // kept only for a Tracer
+
+	// wake is closed when the batch ends or its first waiter's time is up. In
+	// the second case done is made first, and closed at the end. So the usual
+	// waiter needs neither a timer nor a second channel.
+	signals    sync.Mutex
+	timer      *time.Timer
+	wake, done chan struct{}
+
+	ended   atomic.Bool
 	answers []T
+	errs    []error // by key, if some failed alone
 	err     error
 }
 
-// New returns a queue that works until life ends.
-func New[K comparable, T any](life context.Context, config Config[K, T]) *Queue[K, T] {
-	return &Queue[K, T]{config: config, life: life, lanes: newLanes[K](config.Lanes)}
+// A demand describes the requests for one key.
+type demand struct {
+	waiters  int
+	smallest int // the fewest keys in one of them
 }
 
-// Join adds at most MaxKeys keys to one unsent batch.
-func (q *Queue[K, T]) Join(keys ...K) *Batch[K, T] {
-	q.mu.Lock()
-	defer q.mu.Unlock()
-	if n := len(q.unsent); n == 0 || len(q.unsent[n-1].keys)+len(keys) > MaxKeys {
-		q.open(len(keys))
-	}
-	b := q.unsent[len(q.unsent)-1]
-	for _, key := range keys {
-		if _, joined := b.index[key]; !joined {
-			b.index[key] = len(b.keys)
-			b.keys = append(b.keys, key)
-		}
-	}
-	q.dispatch()
+func newBatch[K comparable, T any](s *schedule, size int, now time.Duration) *batch[K, T] {
+	size = max(size, s.pace.usualKeys())
+	b := &batch[K, T]{keys: make([]K, 0, size), index: make(map[K]int, size), opened: now}
+	b.schedule, b.demands, b.wake = s, make([]demand, 0, size), make(chan struct{})
 	return b
 }
 
-// open starts a batch. Its context descends from the queue's alone, so no
-// caller's cancellation, transaction or identity reaches a shared call.
-func (q *Queue[K, T]) open(size int) {
-	size = max(size, 32)
-	b := &Batch[K, T]{keys: make([]K, 0, size), index: make(map[K]int, size), done: make(chan struct{})}
-	b.ctx, b.cancel = context.WithTimeout(q.life, q.config.Timeout) //nolint:gosec // send cancels it, or it expires unsent.
-	// Waiters leave on time even if Run ignores its context.
-	b.unwatch = context.AfterFunc(b.ctx, func() {
-		q.mu.Lock()
-		q.setUnsent(slices.DeleteFunc(q.unsent, func(other *Batch[K, T]) bool { return other == b }))
-		q.mu.Unlock()
-		q.finish(b, nil, context.Cause(b.ctx))
-	})
-	q.setUnsent(append(q.unsent, b))
+// admit notes a request.
+func (o *outcome[T]) admit(ctx context.Context, now time.Duration) {
+	if !o.sent {
+		o.lastJoin = max(o.lastJoin, now)
+	}
+	if o.schedule.tracing {
+		o.waiters = append(o.waiters, ctx)
+	}
 }
 
-func (q *Queue[K, T]) setUnsent(batches []*Batch[K, T]) {
-	q.unsent = batches
-	q.backlog.Store(len(batches) > 0)
+// add returns the place of a key, which came in a request of that size.
+func (b *batch[K, T]) add(key K, size int) int {
+	at, joined := b.index[key]
+	if !joined {
+		at = len(b.keys)
+		b.index[key], b.keys, b.demands = at, append(b.keys, key), append(b.demands, demand{smallest: size})
+	}
+	b.demands[at].smallest = min(b.demands[at].smallest, size)
+	b.want(at)
+	return at
 }
 
-// dispatch starts a worker if there is work and a free lane. It needs q.mu.
-func (q *Queue[K, T]) dispatch() {
-	if len(q.unsent) == 0 || q.life.Err() != nil {
+func (o *outcome[T]) want(at int) {
+	if o.demands[at].waiters++; o.demands[at].waiters == 1 {
+		o.wanted++
+	}
+}
+
+func (o *outcome[T]) markOverdue(left time.Duration) {
+	o.signals.Lock()
+	defer o.signals.Unlock()
+	if o.ended.Load() {
 		return
 	}
-	if l := q.lanes.acquire(); l != nil {
-		q.workers.Go(func() {
-			defer q.release(l)
-			for b := q.next(); b != nil; b = q.next() {
-				q.send(l, b)
-			}
-		})
+	o.timer.Reset(left)
+	if o.done == nil {
+		o.done = make(chan struct{})
+		close(o.wake)
 	}
 }
 
-// release frees the lane before it looks for work, and Join queues work before
-// it looks for a lane, so one of the two always sees the other.
-func (q *Queue[K, T]) release(l *lane[K]) {
-	q.lanes.release(l)
-	if q.backlog.Load() {
-		q.mu.Lock()
-		q.dispatch()
-		q.mu.Unlock()
+func (o *outcome[T]) announce() {
+	o.signals.Lock()
+	defer o.signals.Unlock()
+	o.timer.Stop()
+	if o.done == nil {
+		close(o.wake)
+	} else {
+		close(o.done)
 	}
 }
 
-func (q *Queue[K, T]) next() *Batch[K, T] {
-	if q.crowded.Load() {
-		// Callers who were just woken often ask again at once. Letting them run
-		// first makes the batch larger, and costs no timer.
-		runtime.Gosched()
+// A Ticket is one request's claim on the answer for one key.
+type Ticket[T any] struct {
+	outcome *outcome[T]
+	at      int
+	joined  time.Duration
+}
+
+// Issued reports whether t is other than the zero Ticket.
+func (t Ticket[T]) Issued() bool { return t.outcome != nil }
+
+// Ended reports whether the ticket's batch has ended.
+func (t Ticket[T]) Ended() bool { return t.outcome.ended.Load() }
+
+// Share returns a ticket to the same answer for another request, or the zero
+// Ticket if no answer is still to come. If sent is true, that answer may be
+// older than the request.
+func (t Ticket[T]) Share(ctx context.Context) (shared Ticket[T], sent bool) {
+	o := t.outcome
+	if o.ended.Load() {
+		return Ticket[T]{}, false
 	}
-	q.mu.Lock()
-	defer q.mu.Unlock()
-	if len(q.unsent) == 0 {
+	now := o.schedule.now()
+	o.schedule.mu.Lock()
+	defer o.schedule.mu.Unlock()
+	switch {
+	case !o.sent:
+		o.want(t.at)
+	case o.demands[t.at].waiters == 0:
+		return Ticket[T]{}, false
+	}
+	o.admit(ctx, now)
+	return Ticket[T]{o, t.at, now}, o.sent
+}
+
+// Wait returns the answer, unless ctx or the queue's timeout ends first. Call
+// it once.
+func (t Ticket[T]) Wait(ctx context.Context) (answer T, err error) {
+	o := t.outcome
+	if err = await(ctx, o.wake, nil); err == nil && o.done != nil {
+		timer := time.NewTimer(t.joined + o.schedule.timeout - o.schedule.now())
+		err = await(ctx, o.done, timer.C)
+		timer.Stop()
+	}
+	switch {
+	case err != nil:
+		t.leave(err)
+	case o.err != nil:
+		err = o.err
+	case o.errs != nil && o.errs[t.at] != nil:
+		err = o.errs[t.at]
+	case o.answers != nil:
+		answer = o.answers[t.at]
+	}
+	return answer, err
+}
+
+func await(ctx context.Context, signal <-chan struct{}, timeUp <-chan time.Time) error {
+	cancelled := ctx.Done()
+	if cancelled == nil && timeUp == nil {
+		<-signal
 		return nil
 	}
-	b := q.unsent[0]
-	q.crowded.Store(len(b.keys) > 1)
-	q.setUnsent(slices.Delete(q.unsent, 0, 1))
-	return b
-}
-
-var errGoexit = errors.New("the call ended its goroutine")
-
-func (q *Queue[K, T]) send(l *lane[K], b *Batch[K, T]) {
-	var answers []T
-	err := errGoexit
-	defer func() {
-		if r := recover(); r != nil {
-			err = panicError(r)
-		}
-		b.unwatch()
-		b.cancel()
-		q.finish(b, answers, err)
-	}()
-	if b.ctx.Err() == nil {
-		l.calls.Add(1)
-		answers, err = q.config.Run(b.ctx, b.keys, b.index)
-	}
-	// A call that was cut short may have taken the cut for the end of its rows.
-	if cause := context.Cause(b.ctx); cause != nil {
-		err = cause
-	}
-}
-
-func (q *Queue[K, T]) finish(b *Batch[K, T], answers []T, err error) {
-	b.settle.Do(func() {
-		b.answers, b.err = answers, err
-		if q.config.Settled != nil {
-			q.config.Settled(b, err)
-		}
-		close(b.done)
-	})
-}
-
-func panicError(r any) error {
-	return fmt.Errorf("panic: %v\n%s", r, debug.Stack())
-}
-
-// Calls returns how many calls the queue has made.
-func (q *Queue[K, T]) Calls() (n uint64) {
-	for i := range q.lanes.all {
-		n += q.lanes.all[i].calls.Load()
-	}
-	return n
-}
-
-// Wait returns once the queue's goroutines have ended. Its life must be over.
-func (q *Queue[K, T]) Wait() {
-	q.mu.Lock()
-	unsent := slices.Clone(q.unsent)
-	q.mu.Unlock()
-	for _, b := range unsent {
-		<-b.done
-	}
-	q.workers.Wait()
-}
-
-// Wait returns the batch's error once it has ended, or that of ctx.
-func (b *Batch[K, T]) Wait(ctx context.Context) error {
-	cancelled := ctx.Done()
-	if cancelled == nil {
-		<-b.done
-		return b.err
-	}
 	select {
-	case <-b.done:
-		return b.err
+	case <-signal:
+		return nil
 	case <-cancelled:
 		return ctx.Err()
+	case <-timeUp:
+		return context.DeadlineExceeded
 	}
 }
 
-// Answer returns the answer for a key that joined, after Wait returned nil.
-func (b *Batch[K, T]) Answer(key K) T {
-	return b.answers[b.index[key]]
-}
-
-// Index returns the keys of a batch that has ended. It must not be changed.
-func (b *Batch[K, T]) Index() map[K]int {
-	return b.index
+// leave withdraws the request, so that a key which nobody waits for is not sent.
+func (t Ticket[T]) leave(cause error) {
+	o := t.outcome
+	if o.ended.Load() {
+		return
+	}
+	s := o.schedule
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if !o.sent {
+		if o.demands[t.at].waiters--; o.demands[t.at].waiters == 0 {
+			o.wanted--
+		}
+	}
+	if cause == context.Canceled { //nolint:errorlint // It comes straight from a context.
+		if o.quits++; o.quits >= manyQuits {
+			now := s.now()
+			s.pace.learnPatience(now-t.joined, s.timeout, now)
+		}
+	}
 }

@@ -40,7 +40,7 @@ func TestNoCallerIsForgottenAndNoLaneShared(t *testing.T) {
 				if ran, _ := q.Alone(t.Context(), key, func(_ context.Context, keys []int) error { onCall(keys); return nil }); ran {
 					continue
 				}
-				if b := q.Join(key); b.Wait(t.Context()) != nil || b.Answer(key) != key {
+				if answer, err := q.Join(t.Context(), key).Wait(t.Context()); err != nil || answer != key {
 					t.Errorf("key %d got no answer", key)
 				}
 			}
@@ -57,10 +57,10 @@ func TestOneJoinIsNeverSplit(t *testing.T) {
 		for i := range keys {
 			keys[i] = i
 		}
-		q.Join(0)
+		q.Join(t.Context(), 0)
 		synctest.Wait()
-		q.Join(1, 1, 2)
-		if err := q.Join(keys...).Wait(t.Context()); err != nil || !slices.Equal(sizes, []int{1, 2, MaxKeys}) {
+		q.JoinAll(t.Context(), []int{1, 1, 2})
+		if _, err := q.JoinAll(t.Context(), keys)[0].Wait(t.Context()); err != nil || !slices.Equal(sizes, []int{1, 2, MaxKeys}) {
 			t.Errorf("the batches had %v keys, %v", sizes, err)
 		}
 	})
@@ -69,9 +69,9 @@ func TestOneJoinIsNeverSplit(t *testing.T) {
 func TestBatchThatExpiresInTheQueueIsNotSent(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		q := start(t, 1, func([]int) { time.Sleep(2 * time.Hour) })
-		q.Join(1)
+		q.Join(t.Context(), 1)
 		synctest.Wait()
-		err := q.Join(2).Wait(t.Context())
+		_, err := q.Join(t.Context(), 2).Wait(t.Context())
 		time.Sleep(2 * time.Hour)
 		if !errors.Is(err, context.DeadlineExceeded) || q.Calls() != 1 {
 			t.Errorf("got %v after %d calls", err, q.Calls())

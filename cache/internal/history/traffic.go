@@ -4,6 +4,7 @@ import (
 	"context"
 	"math/rand/v2"
 	"strconv"
+	"strings"
 	"sync"
 	"sync/atomic"
 	"testing"
@@ -14,8 +15,8 @@ import (
 )
 
 const (
-	idCount     = 6
-	readerCount = 6
+	idCount     = 4
+	readerCount = 10
 )
 
 var scopes = [...]fixture.Scope{fixture.Public, fixture.Editor}
@@ -85,11 +86,27 @@ func (t *Traffic) record(id string, op Op) {
 }
 
 func (t *Traffic) write(ctx context.Context, id string, random *rand.Rand) {
-	for version := uint64(1); ctx.Err() == nil; version++ {
-		row := fixture.Row{Version: version, Private: random.IntN(4) == 0}
-		if random.IntN(8) == 0 {
+	var (
+		version uint64
+		last    fixture.Row
+	)
+	for ctx.Err() == nil {
+		row := fixture.Row{Version: version + 1, Private: random.IntN(4) == 0}
+		switch n := random.IntN(8); {
+		case n < 2:
 			row = fixture.Row{}
+			version++
+		case n < 5 && last.Version > 0:
+			row = fixture.Row{Version: last.Version, Private: !last.Private}
+		default:
+			version++
 		}
+		event := cache.Event[string]{ID: id, Version: version}
+		if t.Source.Stamps {
+			// Stamps may come in any order, and come back.
+			version, event.Version = random.Uint64N(3)+1, 0
+		}
+		last = row
 		call := time.Since(t.start)
 		t.Source.Set(id, row)
 		t.record(id, Op{Call: call, Return: time.Since(t.start), Write: &row})
@@ -97,7 +114,7 @@ func (t *Traffic) write(ctx context.Context, id string, random *rand.Rand) {
 			delay := t.rest(random, 40)
 			t.running.Go(func() {
 				time.Sleep(delay)
-				t.Announce(cache.Event[string]{ID: id, Version: version})
+				t.Announce(event)
 			})
 		}
 		time.Sleep(t.rest(random, 20))
@@ -105,20 +122,29 @@ func (t *Traffic) write(ctx context.Context, id string, random *rand.Rand) {
 }
 
 func (t *Traffic) read(ctx context.Context, random *rand.Rand) {
+	seen := map[string]uint64{}
 	for ctx.Err() == nil {
 		c, scope := t.Caches[random.IntN(len(t.Caches))], scopes[random.IntN(len(scopes))]
 		n := random.IntN(idCount)
 		id := strconv.Itoa(n)
 		var items []cache.Item[string, fixture.Card]
 		call := time.Since(t.start)
-		if random.IntN(4) == 0 {
+		switch random.IntN(4) {
+		case 0:
 			items, _ = c.GetMany(context.WithoutCancel(ctx), scope, []string{id, strconv.Itoa((n + 1) % idCount)})
-		} else {
+		case 1:
+			result, err := c.GetAtLeast(context.WithoutCancel(ctx), scope, id, seen[id])
+			if err == nil && result.Version < seen[id] {
+				t.tb.Errorf("a read of at least version %d returned %+v", seen[id], result)
+			}
+			items = append(items, cache.Item[string, fixture.Card]{ID: id, Result: result, Err: err})
+		default:
 			result, err := c.Get(context.WithoutCancel(ctx), scope, id)
 			items = append(items, cache.Item[string, fixture.Card]{ID: id, Result: result, Err: err})
 		}
 		returned := time.Since(t.start)
 		for _, item := range items {
+			seen[item.ID], item.Version = max(seen[item.ID], item.Version), t.versionOf(item.Result)
 			if item.Outcome == cache.Failed || item.Err == nil && (item.Value.Title != fixture.Title(item.ID, item.Version) || item.Value.Scope != scope) {
 				t.tb.Errorf("a %s read returned %+v", scope, item)
 			}
@@ -127,6 +153,14 @@ func (t *Traffic) read(ctx context.Context, random *rand.Rand) {
 		t.reads.Add(1)
 		time.Sleep(t.rest(random, 1))
 	}
+}
+
+// versionOf reads a stamped result's version from its title.
+func (t *Traffic) versionOf(result cache.Result[fixture.Card]) uint64 {
+	if _, text, ok := strings.Cut(result.Value.Title, " v"); ok && t.Source.Stamps {
+		result.Version, _ = strconv.ParseUint(text, 10, 64)
+	}
+	return result.Version
 }
 
 // Await returns after n more reads.
@@ -154,7 +188,7 @@ func (t *Traffic) Finish() {
 		for _, c := range t.Caches {
 			for _, scope := range scopes {
 				got, err := c.Get(t.tb.Context(), scope, id)
-				if !(Op{Scope: scope, Outcome: got.Outcome, Version: got.Version}).explainedBy(last) {
+				if !(Op{Scope: scope, Outcome: got.Outcome, Version: t.versionOf(got)}).explainedBy(last) {
 					t.tb.Errorf("%s:%s is stuck at %+v, %v; the source has %+v", scope, id, got, err, last)
 				}
 			}

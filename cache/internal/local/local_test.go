@@ -15,9 +15,12 @@ type (
 )
 
 func put(t *table, scope int, id, version uint64) bool {
-	e := &entry{Scope: scope, ID: id, Version: version, ExpiresAt: math.MaxInt64}
-	e.Confirm(2)
-	return t.Put(e)
+	defer t.Unwatch(id)
+	e := &entry{Scope: scope, ID: id, Mark: Version(version), ExpiresAt: math.MaxInt64}
+	if scope == 3 {
+		e = Denial[int, uint64, int](Refused, scope, id, e.Mark, e.ExpiresAt)
+	}
+	return t.Put(e, 0, t.Watch(id, 1))
 }
 
 // pointers counts what the table holds beside otter.
@@ -39,8 +42,8 @@ func pointers(t *table) (linked, watches, deadShortcuts int) {
 }
 
 func TestOlderVersionNeverReplacesANewerOne(t *testing.T) {
-	tab := New[int, uint64, int](10)
-	if !put(tab, 1, 1, 2) || put(tab, 1, 1, 1) || put(tab, 2, 1, 1) || put(tab, 1, 1, 2) || tab.Get(1, 1, 1).Version != 2 {
+	tab := New[int, uint64, int](Limits{Entries: 10})
+	if !put(tab, 1, 1, 2) || put(tab, 1, 1, 1) || put(tab, 2, 1, 1) || put(tab, 1, 1, 2) || tab.Get(1, 1, 1).Mark != Version(2) {
 		t.Error("an entry was replaced by one that is no newer")
 	}
 	if !put(tab, 2, 1, 3) || tab.Get(1, 1, 1) != nil {
@@ -49,16 +52,16 @@ func TestOlderVersionNeverReplacesANewerOne(t *testing.T) {
 }
 
 func TestNothingOutlivesItsEntry(t *testing.T) {
-	tab := New[int, uint64, int](16)
+	tab := New[int, uint64, int](Limits{Entries: 16, Denials: true})
 	var workers sync.WaitGroup
 	for seed := range uint64(4) {
 		workers.Go(func() {
 			random := rand.New(rand.NewPCG(seed, 0))
 			for step := range uint64(5000) {
 				scope, id, version := random.IntN(4), random.Uint64N(12), step/200+random.Uint64N(2)
-				tab.Watch(id)
+				read := tab.Watch(id, 1)
 				if random.IntN(8) == 0 {
-					tab.Observe(id, version*random.Uint64N(2), Instant(1+step%2))
+					tab.Observe(id, Version(version*random.Uint64N(2)), read)
 				}
 				put(tab, scope, id, version)
 				tab.Get(scope, id, 1)
@@ -76,7 +79,7 @@ func TestNothingOutlivesItsEntry(t *testing.T) {
 // The table tells otter of only some hits, which must not spoil its choices.
 func TestHitRatioMatchesOtters(t *testing.T) {
 	const size, reads = 1000, 60_000
-	tab := New[int, uint64, int](size)
+	tab := New[int, uint64, int](Limits{Entries: size})
 	plain := otter.Must(&otter.Options[uint64, bool]{MaximumSize: size, Executor: func(upkeep func()) { upkeep() }})
 	zipf := rand.NewZipf(rand.New(rand.NewPCG(1, 1)), 1.01, 1, 50*size)
 	var ours, otters float64

@@ -1,8 +1,11 @@
 package shape
 
 import (
+	"cmp"
 	"fmt"
 	"reflect"
+	"slices"
+	"strings"
 )
 
 // MaxDepth is how deeply a value may nest. It is what stops a cycle.
@@ -12,8 +15,15 @@ var errTooDeep = fmt.Errorf("the value has a cycle or nests more than %d levels 
 
 // Copier returns a function that copies a T deeply, or nil if assignment
 // already does. T must have passed Check.
-func Copier[T any]() func(T) (T, error) {
-	p := planFor(reflect.TypeFor[T](), map[reflect.Type]*plan{})
+func Copier[T any]() func(T) (T, error) { return copier[T](planner{}) }
+
+// Owner is like Copier, but copies strings too: a short one may be part of a
+// long one, and would keep all of it in memory.
+func Owner[T any]() func(T) (T, error) { return copier[T](planner{strings: true}) }
+
+func copier[T any](planner planner) func(T) (T, error) {
+	planner.known = map[reflect.Type]*plan{}
+	p := planner.plan(reflect.TypeFor[T]())
 	if p == nil {
 		return nil
 	}
@@ -23,10 +33,10 @@ func Copier[T any]() func(T) (T, error) {
 	}
 }
 
-// A plan lists the parts of a type that hold references. A plain type has none.
+// A plan lists the parts of a type that need copying. A nil plan lists none.
 type plan struct {
-	elem   *plan
-	fields []fieldPlan
+	key, elem *plan
+	fields    []fieldPlan
 }
 
 type fieldPlan struct {
@@ -34,27 +44,60 @@ type fieldPlan struct {
 	plan  *plan
 }
 
-func planFor(t reflect.Type, known map[reflect.Type]*plan) *plan {
-	if p, ok := known[t]; ok || plain(t) {
+type planner struct {
+	strings bool
+	known   map[reflect.Type]*plan
+}
+
+func (pl planner) plan(t reflect.Type) *plan {
+	if p, ok := pl.known[t]; ok || plain(t) && (!pl.strings || !holdsString(t)) {
 		return p
 	}
 	p := &plan{}
-	known[t] = p
-	if t.Kind() != reflect.Struct {
-		p.elem = planFor(t.Elem(), known)
-		return p
-	}
-	for i := range t.NumField() {
-		if inner := planFor(t.Field(i).Type, known); inner != nil {
-			p.fields = append(p.fields, fieldPlan{i, inner})
+	pl.known[t] = p
+	switch t.Kind() {
+	case reflect.String:
+	case reflect.Struct:
+		for i := range t.NumField() {
+			if inner := pl.plan(t.Field(i).Type); inner != nil {
+				p.fields = append(p.fields, fieldPlan{i, inner})
+			}
 		}
+	case reflect.Map:
+		p.key, p.elem = pl.plan(t.Key()), pl.plan(t.Elem())
+	default:
+		p.elem = pl.plan(t.Elem())
 	}
 	return p
+}
+
+// holdsString reports whether a plain type has a string in it.
+func holdsString(t reflect.Type) bool {
+	switch t.Kind() {
+	case reflect.Array:
+		return holdsString(t.Elem())
+	case reflect.Struct:
+		return !immutable(t) && slices.ContainsFunc(slices.Collect(t.Fields()), func(f reflect.StructField) bool { return holdsString(f.Type) })
+	default:
+		return t.Kind() == reflect.String
+	}
+}
+
+// settable gives access to an unexported field of a copy.
+func settable(field reflect.Value) reflect.Value {
+	if field.CanSet() {
+		return field
+	}
+	return reflect.NewAt(field.Type(), field.Addr().UnsafePointer()).Elem()
 }
 
 // detach replaces each reference in v with one to a copy.
 func (p *plan) detach(v reflect.Value, depth int) error {
 	if p == nil {
+		return nil
+	}
+	if v.Kind() == reflect.String {
+		v.SetString(strings.Clone(v.String()))
 		return nil
 	}
 	if depth++; depth > MaxDepth {
@@ -63,7 +106,7 @@ func (p *plan) detach(v reflect.Value, depth int) error {
 	switch kind := v.Kind(); {
 	case kind == reflect.Struct:
 		for _, field := range p.fields {
-			if err := field.plan.detach(v.Field(field.index), depth); err != nil {
+			if err := field.plan.detach(settable(v.Field(field.index)), depth); err != nil {
 				return err
 			}
 		}
@@ -98,13 +141,14 @@ func (p *plan) detachElements(v reflect.Value, depth int) error {
 
 func (p *plan) detachMap(v reflect.Value, depth int) error {
 	entries := reflect.MakeMapWithSize(v.Type(), v.Len())
-	elem := reflect.New(v.Type().Elem()).Elem()
+	key, elem := reflect.New(v.Type().Key()).Elem(), reflect.New(v.Type().Elem()).Elem()
 	for iter := v.MapRange(); iter.Next(); {
+		key.SetIterKey(iter)
 		elem.SetIterValue(iter)
-		if err := p.elem.detach(elem, depth); err != nil {
+		if err := cmp.Or(p.key.detach(key, depth), p.elem.detach(elem, depth)); err != nil {
 			return err
 		}
-		entries.SetMapIndex(iter.Key(), elem)
+		entries.SetMapIndex(key, elem)
 	}
 	v.Set(entries)
 	return nil

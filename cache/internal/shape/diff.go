@@ -2,20 +2,25 @@ package shape
 
 import (
 	"reflect"
+	"slices"
 	"time"
 )
 
 // Diff names the first part in which a and b differ, or returns "" if they are
-// deeply equal. Times are equal if they have the same instant and offset.
+// deeply equal. Times are equal if they have the same instant and offset. A
+// struct that hides a reference, as a decimal does, may have an Equal method.
 func Diff[T any](a, b T) string { return diffRoots(differ{}, a, b) }
 
 // DiffSample is like Diff, but passes over the parts that Sample leaves zero.
 func DiffSample[T any](a, b T) string { return diffRoots(differ{sample: true}, a, b) }
 
-type differ struct{ sample bool }
+type differ struct {
+	sample bool
+	depth  int
+}
 
 func diffRoots[T any](d differ, a, b T) string {
-	if path, differs := d.diff(reflect.ValueOf(a), reflect.ValueOf(b)); differs {
+	if path, differs := d.diff(reflect.ValueOf(&a).Elem(), reflect.ValueOf(&b).Elem()); differs {
 		return reflect.TypeFor[T]().String() + path
 	}
 	return ""
@@ -25,11 +30,16 @@ func (d differ) diff(a, b reflect.Value) (path string, differs bool) {
 	if d.sample && a.Type() != timeType && marshalsItself(a.Type()) {
 		return "", false
 	}
+	if d.depth++; d.depth > MaxDepth+1 || a.Type() != b.Type() {
+		return "", true
+	}
 	switch a.Kind() {
 	case reflect.Struct:
 		return d.diffStruct(a, b)
-	case reflect.Pointer:
-		if a.IsNil() || b.IsNil() {
+	case reflect.Func:
+		return "", !a.IsNil() || !b.IsNil()
+	case reflect.Pointer, reflect.Interface:
+		if a.IsNil() || b.IsNil() || a.Kind() == reflect.Pointer && a.Equal(b) {
 			return "", a.IsNil() != b.IsNil()
 		}
 		return d.diff(a.Elem(), b.Elem())
@@ -69,10 +79,19 @@ func (d differ) diffStruct(a, b reflect.Value) (path string, differs bool) {
 	if immutable(a.Type()) {
 		return "", !a.Equal(b)
 	}
+	if hasEqual(a.Type()) && a.CanInterface() {
+		return "", !a.MethodByName("Equal").Call([]reflect.Value{b})[0].Bool()
+	}
 	for i := range a.NumField() {
 		if path, differs := d.diff(a.Field(i), b.Field(i)); differs {
 			return "." + a.Type().Field(i).Name + path, true
 		}
 	}
 	return "", false
+}
+
+func hasEqual(t reflect.Type) bool {
+	equal, ok := t.MethodByName("Equal")
+	return ok && equal.Type == reflect.FuncOf([]reflect.Type{t, t}, []reflect.Type{reflect.TypeFor[bool]()}, false) &&
+		slices.ContainsFunc(slices.Collect(t.Fields()), func(f reflect.StructField) bool { return !reachable(f) && !plain(f.Type) })
 }

@@ -39,59 +39,6 @@ func reachable(field reflect.StructField) bool {
 	return field.IsExported() || field.Anonymous && field.Type.Kind() == reflect.Struct
 }
 
-// Check says why values of type t must not be cached: a forbidden field, or a
-// part that cannot be inspected or copied.
-func Check(t reflect.Type) error {
-	return check(t, t.String(), map[reflect.Type]bool{})
-}
-
-func check(t reflect.Type, path string, seen map[reflect.Type]bool) error {
-	if seen[t] || immutable(t) {
-		return nil
-	}
-	seen[t] = true
-	switch t.Kind() {
-	case reflect.Interface:
-		return fmt.Errorf("%s is an interface, which could hide a forbidden field; use a concrete type", path)
-	case reflect.Chan, reflect.Func, reflect.UnsafePointer:
-		return fmt.Errorf("%s is a %s, which cannot be copied for each reader", path, t.Kind())
-	case reflect.Map:
-		if !plain(t.Key()) {
-			return fmt.Errorf("%s has keys that hold references, which cannot be copied for each reader", path)
-		}
-		if err := check(t.Key(), path, seen); err != nil {
-			return err
-		}
-		return check(t.Elem(), path, seen)
-	case reflect.Pointer, reflect.Slice, reflect.Array:
-		return check(t.Elem(), path, seen)
-	case reflect.Struct:
-		for field := range t.Fields() {
-			if err := checkField(field, path+"."+field.Name, seen); err != nil {
-				return err
-			}
-		}
-		return nil
-	default:
-		return nil
-	}
-}
-
-func checkField(field reflect.StructField, path string, seen map[reflect.Type]bool) error {
-	for word := range strings.SplitSeq(field.Tag.Get("cachevet"), ",") {
-		if strings.TrimSpace(word) == "forbidden" {
-			return fmt.Errorf(`%s is tagged cachevet:"forbidden"; use a type without it`, path)
-		}
-	}
-	if err := check(field.Type, path, seen); err != nil {
-		return err
-	}
-	if !reachable(field) && !plain(field.Type) {
-		return fmt.Errorf("%s is unexported and holds a reference, which cannot be copied for each reader; export it or project it to a string", path)
-	}
-	return nil
-}
-
 // Fingerprint changes when the label does, or a field's name, tag, kind or
 // place in one of the types. It does not depend on the Go release or on what
 // the types are called.
@@ -118,7 +65,10 @@ func describe(text *strings.Builder, t reflect.Type, outer []reflect.Type) {
 	case kind == reflect.Struct:
 		for field := range t.Fields() {
 			fmt.Fprintf(text, " %s %t %q", field.Name, field.Anonymous, field.Tag)
-			describe(text, field.Type, outer)
+			// What a library hides may change with its release.
+			if reachable(field) || plain(field.Type) {
+				describe(text, field.Type, outer)
+			}
 		}
 	case kind == reflect.Map:
 		describe(text, t.Key(), outer)
