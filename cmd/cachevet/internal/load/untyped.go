@@ -50,7 +50,9 @@ func (s *Syntax) untyped(code ast.Node) (found bool) {
 		switch node := node.(type) {
 		case *ast.Ident:
 			found = found || !s.typed(node)
-		case *ast.CallExpr, *ast.SelectorExpr, *ast.IndexExpr, *ast.StarExpr, *ast.CompositeLit:
+		case *ast.SelectorExpr:
+			found = found || s.Info.Uses[node.Sel] == nil
+		case *ast.CallExpr, *ast.IndexExpr, *ast.StarExpr, *ast.CompositeLit:
 			found = found || !known(s.Info.Types[node.(ast.Expr)].Type)
 		}
 		return !found
