@@ -16,17 +16,28 @@ type Subject[S, K comparable, R any] struct {
 	Source cache.Source[S, K, R]
 	// Scope may see a record after Create, and may not after Hide.
 	Scope S
-	// IDs are two different ids that do not exist yet. Where tenants share ids,
-	// give the same one under two tenants.
+	// IDs are two different ids that do not exist yet, or whose lists are empty.
+	// Where tenants share ids, give the same one under two tenants.
 	IDs [2]K
 
-	// Create inserts a record.
+	// Create inserts a record. For a list, it inserts at least two rows.
 	Create func(ctx context.Context, id K) error
-	// Update changes the record's data, to something new each time.
+	// Update changes the record's data, to something new each time. It is also
+	// called by several goroutines at once, when some calls may fail.
 	Update func(ctx context.Context, id K) error
-	// Hide withdraws the record from Scope. Leave it nil if nothing ever does.
+	// OneWriter says that the application's writes to a record never overlap.
+	OneWriter bool
+
+	// Leave the rest nil if the application does no such thing.
+
+	// UpdateJoined changes what the record shows of another table, such as its
+	// author's name.
+	UpdateJoined func(ctx context.Context, id K) error
+	// RemoveRow removes one row from a list: not the one that Update changes.
+	RemoveRow func(ctx context.Context, id K) error
+	// Hide withdraws the record from Scope.
 	Hide func(ctx context.Context, id K) error
-	// Delete removes the record. Leave it nil if nothing ever does.
+	// Delete removes the record, or every row of a list.
 	Delete func(ctx context.Context, id K) error
 }
 
@@ -35,8 +46,11 @@ type Subject[S, K comparable, R any] struct {
 //
 //   - Check and Load return each id that exists once, and no other.
 //   - They agree with each other, and show a write as soon as it has committed.
-//   - A version grows with each change, also across a deletion.
-//   - Load reads a record and its version in one snapshot.
+//   - A version or stamp never stands for two different records, whether the
+//     change was to the row, to a joined row or to a list's members.
+//   - A version only grows, also under overlapping writers and across a deletion.
+//   - Load reads a record and its state in one snapshot.
+//   - An id that a column cannot hold does not fail the others of its call.
 //   - A cancelled call fails, or answers in full.
 func TestSource[S, K comparable, R any](ctx context.Context, subject Subject[S, K, R]) error {
 	var zero S
@@ -48,7 +62,10 @@ func TestSource[S, K comparable, R any](ctx context.Context, subject Subject[S, 
 	case subject.IDs[0] == subject.IDs[1]:
 		return errors.New("cachetest: Subject.IDs must differ")
 	}
-	t := &trial[S, K, R]{Subject: subject, expected: map[K]expectation{}, highest: map[K]uint64{}}
+	if source, ok := subject.Source.(cache.ReaderSource[S, K, R]); ok {
+		subject.Source = oneReader[S, K, R]{source.Asks(), subject.Scope}
+	}
+	t := &trial[S, K, R]{Subject: subject, expected: map[K]expectation{}, last: map[K]mark{}, seen: map[sighting[K]]R{}}
 	for _, step := range t.steps() {
 		err := step.run(ctx)
 		if err == nil {
@@ -66,25 +83,32 @@ type step struct {
 	run  func(context.Context) error
 }
 
-func (t *trial[S, K, R]) steps() []step {
+func (t *trial[S, K, R]) steps() (steps []step) {
 	first, second := t.IDs[0], t.IDs[1]
-	changed := expectation{visible: true, mustGrow: true}
-	steps := []step{
-		{"before Create", func(context.Context) error { return nil }},
-		{"after Create", t.write(t.Create, first, &changed)},
-		{"after a second Create", t.write(t.Create, second, &changed)},
-		{"after Update", t.write(t.Update, first, &changed)},
-		{"after a second Update", t.write(t.Update, first, &changed)},
-		{"with a cancelled context", t.cancelled},
-		{"during Updates", t.snapshots},
+	add := func(name string, run func(context.Context) error) { steps = append(steps, step{name, run}) }
+	write := func(name string, do func(context.Context, K) error, id K, then *expectation) {
+		if do != nil {
+			add(name, t.write(do, id, then))
+		}
 	}
-	if t.Hide != nil {
-		steps = append(steps, step{"after Hide", t.write(t.Hide, second, &expectation{})})
+	changed := &expectation{visible: true, mustChange: true}
+	add("before Create", func(context.Context) error { return nil })
+	write("after Create", t.Create, first, changed)
+	write("after a second Create", t.Create, second, changed)
+	write("after Update", t.Update, first, changed)
+	write("after a second Update", t.Update, first, changed)
+	write("after UpdateJoined", t.UpdateJoined, first, changed)
+	write("after RemoveRow", t.RemoveRow, first, changed)
+	add("with a cancelled context", t.cancelled)
+	add("with an id that a column may not hold", t.oddIDs)
+	add("during Updates", t.snapshots)
+	if !t.OneWriter {
+		add("during overlapping Updates", t.overlap)
 	}
+	write("after Hide", t.Hide, second, &expectation{})
 	if t.Delete != nil {
-		steps = append(steps,
-			step{"after Delete", t.write(t.Delete, first, nil)},
-			step{"after Delete and Create", t.write(t.Create, first, &changed)})
+		write("after Delete", t.Delete, first, nil)
+		write("after Delete and Create", t.Create, first, changed)
 	}
 	return steps
 }

@@ -3,6 +3,7 @@ package cachetest_test
 import (
 	"context"
 	"strings"
+	"sync"
 	"testing"
 	"testing/synctest"
 	"time"
@@ -33,9 +34,14 @@ func (s *specimen) Load(ctx context.Context, ids []string) ([]record, error) { r
 
 func newSpecimen() *specimen {
 	s := &specimen{}
-	var version uint64
+	var (
+		lock    sync.Mutex
+		version uint64
+	)
 	put := func(_ context.Context, id string) error {
 		time.Sleep(7 * time.Millisecond)
+		lock.Lock()
+		defer lock.Unlock()
 		version++
 		s.rows.Put(id, version)
 		return nil
@@ -96,6 +102,8 @@ func TestEachBrokenRuleIsNamed(t *testing.T) {
 				return states
 			})
 		},
+		"both a version and a stamp": func(s *specimen) { s.spoilStates(func(st *state) { st.Stamp = "x" }) },
+		"still has stamp":            func(s *specimen) { s.rows.Stamps, s.UpdateJoined = true, nothing },
 		"one snapshot": func(s *specimen) {
 			s.load = func(ctx context.Context, ids []string) ([]record, error) {
 				records, err := s.rows.Load(ctx, ids)

@@ -2,7 +2,6 @@ package cachetest
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"reflect"
 	"slices"
@@ -14,13 +13,46 @@ import (
 type trial[S, K comparable, R any] struct {
 	Subject[S, K, R]
 	expected map[K]expectation // the records that exist
-	highest  map[K]uint64
+	last     map[K]mark
+	seen     map[sighting[K]]R
 }
 
 type expectation struct {
 	visible bool
-	// mustGrow is set from a change until its new version has been seen.
-	mustGrow bool
+	// mustChange is set from a change until its new mark has been seen.
+	mustChange bool
+}
+
+// A mark is a version or a stamp.
+type mark struct {
+	version uint64
+	stamp   string
+}
+
+func markOf[S, K comparable](s cache.State[S, K]) mark { return mark{s.Version, s.Stamp} }
+
+func (m mark) String() string {
+	if m.stamp != "" {
+		return fmt.Sprintf("stamp %.40q", m.stamp)
+	}
+	return fmt.Sprintf("version %d", m.version)
+}
+
+type sighting[K comparable] struct {
+	id   K
+	mark mark
+}
+
+const markAdvice = "it must change with all that the record shows, so prefer a digest of that, as package sqlsource makes"
+
+// note fails if the record's mark has stood for other data.
+func (t *trial[S, K, R]) note(record cache.Record[S, K, R], advice string) error {
+	key := sighting[K]{record.ID, markOf(record.State)}
+	if data, ok := t.seen[key]; ok && !reflect.DeepEqual(data, record.Data) {
+		return fmt.Errorf("two loads gave %v of %v different data; %s", key.mark, record.ID, advice)
+	}
+	t.seen[key] = record.Data
+	return nil
 }
 
 // write returns a step that writes a record. A nil expectation means it is gone.
@@ -53,48 +85,71 @@ func (t *trial[S, K, R]) methods() []method[S, K] {
 // verify asks both methods for each id alone and for both, in both orders.
 func (t *trial[S, K, R]) verify(ctx context.Context) error {
 	first, second := t.IDs[0], t.IDs[1]
-	versions := map[K]uint64{}
+	records, err := t.Source.Load(ctx, []K{first, second})
+	if err != nil {
+		return fmt.Errorf("Load(%v): %w", t.IDs, err)
+	}
+	empty := map[K]bool{}
+	for _, record := range records {
+		data := reflect.ValueOf(record.Data)
+		empty[record.ID] = data.Kind() == reflect.Slice && data.Len() == 0
+	}
+	marks := map[K]mark{}
 	for _, m := range t.methods() {
 		for _, ids := range [][]K{{first}, {second}, {first, second}, {second, first}} {
 			states, err := m.call(ctx, slices.Clone(ids))
 			if err == nil {
-				err = t.verifyAnswer(ids, states, versions)
+				err = t.verifyAnswer(ids, states, empty, marks)
 			}
 			if err != nil {
 				return fmt.Errorf("%s(%v): %w", m.name, ids, err)
 			}
 		}
 	}
-	for id, version := range versions {
-		t.highest[id] = version
-		t.expected[id] = expectation{visible: t.expected[id].visible}
+	for _, record := range records {
+		want, exists := t.expected[record.ID]
+		// Data may hold the visibility, which can change without the mark.
+		if err := t.note(record, markAdvice); err != nil && want.visible {
+			return err
+		}
+		if exists {
+			t.last[record.ID], t.expected[record.ID] = marks[record.ID], expectation{visible: want.visible}
+		}
 	}
 	return nil
 }
 
-func (t *trial[S, K, R]) verifyAnswer(ids []K, states []cache.State[S, K], versions map[K]uint64) error {
+func (t *trial[S, K, R]) verifyAnswer(ids []K, states []cache.State[S, K], empty map[K]bool, marks map[K]mark) error {
 	returned := map[K]bool{}
 	for _, s := range states {
 		want, exists := t.expected[s.ID]
-		switch earlier := versions[s.ID]; {
+		switch m, last, earlier := markOf(s), t.last[s.ID], marks[s.ID]; {
 		case !slices.Contains(ids, s.ID):
 			return fmt.Errorf("returned %v, which was not asked for", s.ID)
-		case !exists:
+		case s.Err != nil:
+			return fmt.Errorf("%v: %w", s.ID, s.Err)
+		case !exists && !empty[s.ID]:
 			return fmt.Errorf("returned %v, which does not exist", s.ID)
 		case returned[s.ID]:
 			return fmt.Errorf("returned %v twice", s.ID)
-		case s.Version == 0:
-			return fmt.Errorf("%v has version 0; versions start at 1", s.ID)
-		case s.Version < t.highest[s.ID], want.mustGrow && s.Version == t.highest[s.ID]:
-			return fmt.Errorf("%v has version %d after %d; versions must grow and never repeat", s.ID, s.Version, t.highest[s.ID])
-		case earlier != 0 && earlier != s.Version:
-			return fmt.Errorf("%v has version %d, but an earlier call said %d", s.ID, s.Version, earlier)
+		case m == mark{}:
+			return fmt.Errorf("%v has version 0 and no stamp; versions start at 1", s.ID)
+		case m.version != 0 && m.stamp != "":
+			return fmt.Errorf("%v has both a version and a stamp", s.ID)
+		case m.version < last.version:
+			return fmt.Errorf("%v has %v after %d; versions must grow and never repeat", s.ID, m, last.version)
+		case want.mustChange && m == last && m.stamp == "":
+			return fmt.Errorf("%v has %v after %d; %s", s.ID, m, last.version, markAdvice)
+		case want.mustChange && m == last:
+			return fmt.Errorf("%v still has %v; %s", s.ID, m, markAdvice)
+		case earlier != mark{} && earlier != m:
+			return fmt.Errorf("%v has %v, but an earlier call said %v", s.ID, m, earlier)
 		case s.VisibleTo == nil:
 			return fmt.Errorf("%v has a nil VisibleTo", s.ID)
-		case s.VisibleTo(t.Scope) != want.visible:
+		case exists && s.VisibleTo(t.Scope) != want.visible:
 			return fmt.Errorf("%v has VisibleTo(%v) = %t, want %t", s.ID, t.Scope, !want.visible, want.visible)
 		}
-		returned[s.ID], versions[s.ID] = true, s.Version
+		returned[s.ID], marks[s.ID] = true, markOf(s)
 	}
 	for _, id := range ids {
 		if _, exists := t.expected[id]; exists && !returned[id] {
@@ -113,64 +168,4 @@ func (t *trial[S, K, R]) cancelled(ctx context.Context) error {
 		}
 	}
 	return nil
-}
-
-// snapshots loads a record while it changes. If data and version are read
-// apart, one version comes with two different records.
-func (t *trial[S, K, R]) snapshots(ctx context.Context) error {
-	const updates = 50
-	id := t.IDs[0]
-	settled := map[uint64]R{}
-	var settleErr error
-	done := make(chan struct{})
-	go func() {
-		defer close(done)
-		for i := 0; i <= updates && settleErr == nil; i++ {
-			var record cache.Record[S, K, R]
-			if record, settleErr = t.loadOne(ctx, id); settleErr == nil && i < updates {
-				settleErr = t.Update(ctx, id)
-			}
-			settled[record.Version] = record.Data
-		}
-	}()
-	racing, err := t.loadUntil(ctx, id, done)
-	<-done
-	if err := errors.Join(err, settleErr); err != nil {
-		return err
-	}
-	for _, record := range racing {
-		if data, ok := settled[record.Version]; ok && !reflect.DeepEqual(data, record.Data) {
-			return fmt.Errorf("two loads gave version %d of %v different data; read both in one snapshot", record.Version, id)
-		}
-	}
-	return nil
-}
-
-// loadUntil returns the distinct records that it loads before done is closed.
-func (t *trial[S, K, R]) loadUntil(ctx context.Context, id K, done <-chan struct{}) (records []cache.Record[S, K, R], err error) {
-	for {
-		record, err := t.loadOne(ctx, id)
-		if err != nil {
-			return nil, err
-		}
-		if n := len(records); n == 0 || records[n-1].Version != record.Version || !reflect.DeepEqual(records[n-1].Data, record.Data) {
-			records = append(records, record)
-		}
-		select {
-		case <-done:
-			return records, nil
-		default:
-		}
-	}
-}
-
-func (t *trial[S, K, R]) loadOne(ctx context.Context, id K) (record cache.Record[S, K, R], err error) {
-	records, err := t.Source.Load(ctx, []K{id})
-	if err == nil && len(records) != 1 {
-		err = fmt.Errorf("got %d records for %v", len(records), id)
-	}
-	if err != nil {
-		return record, fmt.Errorf("load: %w", err)
-	}
-	return records[0], nil
 }

@@ -35,16 +35,13 @@ func (op Op) explainedBy(row fixture.Row) bool {
 	}
 }
 
-var model = porcupine.Model{
-	Init: func() any { return fixture.Row{} },
-	Step: func(state, input, _ any) (bool, any) {
-		row, _ := state.(fixture.Row)
-		op, _ := input.(Op)
+func (op Op) step() Step[fixture.Row] {
+	return func(row fixture.Row) (fixture.Row, bool) {
 		if op.Write != nil {
-			return true, *op.Write
+			return *op.Write, true
 		}
-		return op.explainedBy(row), row
-	},
+		return row, op.explainedBy(row)
+	}
 }
 
 // Check returns an error unless each read of one id could have come straight
@@ -64,15 +61,15 @@ func Check(writes, reads []Op, window time.Duration) error {
 		var ops []porcupine.Operation
 		from, to := group[0].Call-window, group[0].Return
 		for _, r := range group {
-			ops = append(ops, porcupine.Operation{Input: r, Call: int64(r.Call - window), Return: int64(r.Return)})
+			ops = append(ops, porcupine.Operation{Input: r.step(), Call: int64(r.Call - window), Return: int64(r.Return)})
 			from, to = min(from, r.Call-window), max(to, r.Return)
 		}
 		for i, w := range writes {
 			if replaced := i+1 < len(writes) && writes[i+1].Return < from; !replaced && w.Call <= to {
-				ops = append(ops, porcupine.Operation{Input: w, Call: int64(w.Call), Return: int64(w.Return)})
+				ops = append(ops, porcupine.Operation{Input: w.step(), Call: int64(w.Call), Return: int64(w.Return)})
 			}
 		}
-		if !porcupine.CheckOperations(model, ops) {
+		if !linearizable[fixture.Row](ops) {
 			return fmt.Errorf("no order of events explains the %d reads from %v to %v", len(group), from, to)
 		}
 	}

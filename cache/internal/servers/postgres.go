@@ -4,13 +4,10 @@ package servers
 
 import (
 	"crypto/rand"
-	"errors"
 	"fmt"
 	"os"
 	"os/exec"
-	"os/user"
 	"path/filepath"
-	"strconv"
 	"syscall"
 )
 
@@ -44,10 +41,8 @@ func (p *Postgres) launch(bin string) error {
 	if err := os.WriteFile(passwordFile, []byte(password), 0o600); err != nil {
 		return err
 	}
-	if os.Geteuid() == 0 {
-		if err := p.dropRoot(p.dir, passwordFile); err != nil {
-			return err
-		}
+	if err := p.dropRoot(p.dir, passwordFile); err != nil {
+		return err
 	}
 	initdb := p.command(filepath.Join(bin, "initdb"), "-D", "data", "-U", "postgres", "-E", "UTF8",
 		"--no-locale", "--no-sync", "--auth=scram-sha-256", "--pwfile", passwordFile)
@@ -59,25 +54,6 @@ func (p *Postgres) launch(bin string) error {
 		return p.start("ready to accept connections", filepath.Join(bin, "postgres"), "-D", "data", "-h", "127.0.0.1", "-p", port,
 			"-k", "", "-c", "fsync=off", "-c", "max_connections=200")
 	})
-}
-
-func (p *Postgres) dropRoot(paths ...string) error {
-	nobody, err := user.Lookup("nobody")
-	if err != nil {
-		return err
-	}
-	uid, uidErr := strconv.ParseUint(nobody.Uid, 10, 31)
-	gid, gidErr := strconv.ParseUint(nobody.Gid, 10, 31)
-	if err := errors.Join(uidErr, gidErr); err != nil {
-		return err
-	}
-	p.user = &syscall.Credential{Uid: uint32(uid), Gid: uint32(gid)}
-	for _, path := range paths {
-		if err := os.Chown(path, int(uid), int(gid)); err != nil {
-			return err
-		}
-	}
-	return nil
 }
 
 func postgresBin() (string, error) {

@@ -1,7 +1,7 @@
 //go:build unix
 
-// Package servers starts throwaway Redis and PostgreSQL servers on loopback,
-// for tests, benchmarks and the example.
+// Package servers starts throwaway Redis, PostgreSQL and MySQL servers on
+// loopback, for tests, benchmarks and the example.
 package servers
 
 import (
@@ -10,6 +10,7 @@ import (
 	"net"
 	"os"
 	"os/exec"
+	"os/user"
 	"path/filepath"
 	"strconv"
 	"strings"
@@ -37,6 +38,29 @@ func (p *process) command(program string, args ...string) *exec.Cmd {
 	cmd.SysProcAttr = &syscall.SysProcAttr{Credential: p.user}
 	dieWithParent(cmd.SysProcAttr)
 	return cmd
+}
+
+// dropRoot has root run the server as the user nobody, who gets the paths.
+func (p *process) dropRoot(paths ...string) error {
+	if os.Geteuid() != 0 {
+		return nil
+	}
+	nobody, err := user.Lookup("nobody")
+	if err != nil {
+		return err
+	}
+	uid, uidErr := strconv.ParseUint(nobody.Uid, 10, 31)
+	gid, gidErr := strconv.ParseUint(nobody.Gid, 10, 31)
+	if err := errors.Join(uidErr, gidErr); err != nil {
+		return err
+	}
+	p.user = &syscall.Credential{Uid: uint32(uid), Gid: uint32(gid)}
+	for _, path := range paths {
+		if err := os.Chown(path, int(uid), int(gid)); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // start runs the program until its own log says that it is ready. Asking the
