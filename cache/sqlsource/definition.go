@@ -133,16 +133,20 @@ func (d *definition) names(fields []field) []string {
 	return names
 }
 
+// data returns the end of a select list: the columns of a load.
+func (d *definition) data(load bool) string {
+	if !load {
+		return ""
+	}
+	return ", " + strings.Join(d.names(d.columns), ", ")
+}
+
 // selection returns a statement for the id at a place. from and lateral let it
 // refer to a table of ids.
 func (d *definition) selection(load bool, place, from, lateral string) template {
-	var columns string
-	if load {
-		columns = ", " + strings.Join(d.names(d.columns), ", ")
-	}
-	stamp := d.db.dialect.stamp(d)
+	columns, stamp := d.data(load), d.db.dialect.stamp(d)
 	if !d.list {
-		return fmt.Sprintf("SELECT %s, %s, %s%s FROM %s%s(%s) r", place, d.allowed(), stamp, columns, from, lateral, d.rows)
+		return fmt.Sprintf("SELECT %s, %s AS cachevet_allowed, %s AS cachevet_stamp%s FROM %s%s(%s) r", place, d.allowed(), stamp, columns, from, lateral, d.rows)
 	}
 	// A subquery's rows have no order, so they are numbered. The outer join keeps
 	// one row, for the permission, of a list that has none.

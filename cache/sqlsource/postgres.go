@@ -18,17 +18,31 @@ func (postgres) tokens() *regexp.Regexp { return postgresTokens }
 
 func (postgres) quote(name string) string { return `"` + strings.ReplaceAll(name, `"`, `""`) + `"` }
 
-// binaryRow is the row as the wire protocol has it. Unlike its text, that does
-// not depend on the session's time zone or on extra_float_digits.
-func binaryRow(d *definition) string {
+// stamp is the row as the wire protocol has it. Unlike its text, that does not
+// depend on the session's time zone or on extra_float_digits.
+func (postgres) stamp(d *definition) string {
 	return "record_send(ROW(" + strings.Join(d.names(d.stamp), ", ") + "))"
 }
 
-func (postgres) stamp(d *definition) string {
-	if d.list {
-		return binaryRow(d)
+const place = "cachevet_place"
+
+// postgresStatement returns the check or the load for a table of ids.
+func postgresStatement(d *definition, load bool, ids string) template {
+	selection := d.selection(load, place, ids+" CROSS JOIN ", "LATERAL ")
+	switch {
+	case !d.list:
+		// A short row costs less to send than to hash. OFFSET 0 has it encoded once.
+		return "SELECT " + place + ", cachevet_allowed, CASE WHEN length(cachevet_stamp) > 256 THEN sha256(cachevet_stamp) ELSE cachevet_stamp END" +
+			d.data(load) + " FROM (" + selection + " OFFSET 0) r"
+	case load:
+		return selection
 	}
-	return "sha256(" + binaryRow(d) + ")"
+	// An aggregate takes a sorted subquery's rows in order, if nothing comes between.
+	rows := d.rows
+	if !d.limited {
+		rows = d.sorted()
+	}
+	return fmt.Sprintf("SELECT %s, %s, (SELECT sha256(coalesce(string_agg(%s, ''), '')) FROM (%s) r) FROM %s", place, d.allowed(), postgres{}.stamp(d), rows, ids)
 }
 
 func (postgres) plan(ctx context.Context, d *definition) (*plan, error) {
@@ -42,19 +56,9 @@ func (postgres) plan(ctx context.Context, d *definition) (*plan, error) {
 		// each small batch anew.
 		arrays[i], names[i] = fmt.Sprintf("(SELECT $%d::%s[])", i+1, t), fmt.Sprintf("cachevet_%d", i)
 	}
-	const place = "cachevet_place"
 	ids := fmt.Sprintf("unnest(%s) WITH ORDINALITY cachevet_ids(%s, %s)", strings.Join(arrays, ", "), strings.Join(names, ", "), place)
-	check, load := d.selection(false, place, ids+" CROSS JOIN ", "LATERAL "), d.selection(true, place, ids+" CROSS JOIN ", "LATERAL ")
-	if d.list {
-		// An aggregate takes a sorted subquery's rows in order, if nothing comes between.
-		rows := d.rows
-		if !d.limited {
-			rows = d.sorted()
-		}
-		check = fmt.Sprintf("SELECT %s, %s, (SELECT sha256(coalesce(string_agg(%s, ''), '')) FROM (%s) r) FROM %s", place, d.allowed(), binaryRow(d), rows, ids)
-	}
 	name := func(n int) string { return names[n] }
-	texts := map[bool]string{false: render(check, name), true: render(load, name)}
+	texts := map[bool]string{false: render(postgresStatement(d, false, ids), name), true: render(postgresStatement(d, true, ids), name)}
 	return &plan{maxIDs: batch.MaxKeys, digestsLists: true, statement: func(load bool, asked reflect.Value, exclude func(int)) (statement, error) {
 		s := statement{texts[load], make([]any, len(types))}
 		for n, p := range d.params {

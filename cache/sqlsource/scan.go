@@ -4,6 +4,7 @@ import (
 	"database/sql"
 	"reflect"
 	"slices"
+	"strings"
 )
 
 // A reader scans the rows of one statement.
@@ -14,25 +15,33 @@ type reader[R any] struct {
 	columns []field
 
 	place, allowed int64
-	stamp          text
+	stamp          stampScanner
 	rowPlace       sql.NullInt64
 	data           R
 	// head skips the columns, which are NULL in an empty list. whole fills data.
 	head, whole []any
 }
 
-// text takes text or bytes, and reads NULL as "".
-type text string
+// A stampScanner takes text or bytes. It keeps a statement's stamps in one
+// buffer, which the cache lets go once it has their digests.
+type stampScanner struct {
+	buffer strings.Builder
+	last   string
+}
 
-func (t *text) Scan(value any) error {
-	switch value := value.(type) {
-	case []byte:
-		*t = text(value)
-	case string:
-		*t = text(value)
-	default:
-		*t = ""
+// ScanBytes is how pgx passes bytes without copying them first.
+func (s *stampScanner) ScanBytes(stamp []byte) error {
+	start := s.buffer.Len()
+	s.buffer.Write(stamp)
+	s.last = s.buffer.String()[start:]
+	return nil
+}
+
+func (s *stampScanner) Scan(value any) error {
+	if bytes, ok := value.([]byte); ok {
+		return s.ScanBytes(bytes)
 	}
+	s.last, _ = value.(string) // An empty list's is NULL.
 	return nil
 }
 
@@ -41,6 +50,7 @@ type skip struct{}
 func (skip) Scan(any) error { return nil }
 
 func (r *reader[R]) prepare() {
+	r.stamp.buffer.Grow(160 * len(r.answers))
 	r.whole = []any{&r.place, &r.allowed, &r.stamp}
 	if r.byRows {
 		r.whole = append(r.whole, &r.rowPlace)
@@ -71,7 +81,7 @@ func (r *reader[R]) scan(s scanner) error {
 		}
 	}
 	a := &r.answers[r.place-1]
-	a.several, a.found, a.allowed, a.stamp = a.found && !r.byRows, true, r.allowed == 1, string(r.stamp)
+	a.several, a.found, a.allowed, a.stamp = a.found && !r.byRows, true, r.allowed == 1, r.stamp.last
 	if hasRow && (r.byRows || r.columns != nil) {
 		a.rows = append(a.rows, row[R]{r.rowPlace.Int64, a.stamp, r.data})
 	}
