@@ -60,7 +60,7 @@ func newGateway[S, K comparable, R, V any](life context.Context, o *Options[S, K
 func (c *caller[S, K, Q, R, V]) open(life context.Context, o *Options[S, K, R, V], partition string, idOf func(Q) K) gateway[S, K, V] {
 	c.project, c.flights.byID = o.Project, map[K]flight[S, V]{}
 	c.checks = batch.New(life, batch.Config[Q, status[S]]{
-		Run: c.check, Lanes: o.MaxChecks, Timeout: o.SourceTimeout, Guard: true,
+		Run: c.check, Lanes: o.MaxChecks, Timeout: o.SourceTimeout, Guard: true, Gather: true,
 		Trace: o.Trace.of(Call{Cache: o.Name, Operation: Check, Partition: partition}),
 	})
 	c.loads = batch.New(life, batch.Config[Q, snapshot[S, V]]{

@@ -32,25 +32,25 @@ func race(b *testing.B, goroutines int, contenders ...contender) {
 func BenchmarkPostgres(b *testing.B) {
 	f := startFleet(b)
 	_, checked := f.cachevet(b, articleOptions{MaxEntries: roomForAll})
-	ready, readyXmin := f.ready(b), f.ready(b, "id", "xmin")
+	ready, readyVersion := f.ready(b), f.ready(b, "version")
 	for _, goroutines := range []int{1, 64, 256} {
 		race(b, goroutines,
 			contender{"checked", checked},
 			contender{"ready", ready},
-			contender{"ready-xmin", readyXmin},
+			contender{"ready-version", readyVersion},
 			contender{"go-redis", f.goRedis(b.Context(), f.redis)},
 			contender{"autopipeline", f.autoPipeline(b)},
 			contender{"no-cache", f.uncached(b.Context())})
 	}
 }
 
-// ready reads through sqlsource, which makes no use of the version column.
+// ready reads through sqlsource, by default with no use of the version column.
 func (f *fleet) ready(b *testing.B, stamp ...string) reader {
 	b.Helper()
 	c, ctx := warmCache(b, cache.Options[scope, string, card, card]{
 		Name: "article", MaxEntries: roomForAll, Project: func(c card, _ scope) card { return c },
 		Source: sqlsource.Row[scope, string, card](sqlsource.Pgx(f.source.Pool), sqlsource.Query{
-			SQL: `SELECT id, title, summary, private, xmin FROM articles WHERE id = :id`, Allow: `NOT private`, Stamp: stamp,
+			SQL: `SELECT id, title, summary, private, version FROM articles WHERE id = :id`, Allow: `NOT private`, Stamp: stamp,
 		}),
 	}, pgsource.Public, articleIDs), b.Context()
 	return func(key int) (row, error) {

@@ -37,6 +37,8 @@ type outcome[T any] struct {
 	timer      *time.Timer
 	wake, done chan struct{}
 
+	uncollected sync.WaitGroup // tickets, with Config.Gather
+
 	ended   atomic.Bool
 	answers []T
 	errs    []error // by key, if some failed alone
@@ -146,10 +148,16 @@ func (t Ticket[T]) Share(ctx context.Context) (shared Ticket[T], sent bool) {
 // it once.
 func (t Ticket[T]) Wait(ctx context.Context) (answer T, err error) {
 	o := t.outcome
+	if o.schedule == nil { // The request was refused.
+		return answer, o.err
+	}
 	if err = await(ctx, o.wake, nil); err == nil && o.done != nil {
 		timer := time.NewTimer(t.joined + o.schedule.timeout - o.schedule.now())
 		err = await(ctx, o.done, timer.C)
 		timer.Stop()
+	}
+	if o.schedule.gathers {
+		o.uncollected.Done()
 	}
 	switch {
 	case err != nil:

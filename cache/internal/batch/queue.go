@@ -34,6 +34,10 @@ type Config[K comparable, T any] struct {
 	Timeout time.Duration
 	// Guard sheds what would wait too long, and keeps one key's error from the others.
 	Guard bool
+	// Gather keeps a lane from its next batch until the callers of its last have
+	// woken. Many ask again at once, so batches are larger. It needs every ticket
+	// to be waited for straight away, and none to be shared.
+	Gather bool
 }
 
 // A Tracer is told of a batch and those who wait for it. The function that it
@@ -62,9 +66,9 @@ type Queue[K comparable, T any] struct {
 
 // A schedule is the part of a queue that tickets need, whatever its key type.
 type schedule struct {
-	start   time.Time
-	timeout time.Duration
-	tracing bool
+	start            time.Time
+	timeout          time.Duration
+	tracing, gathers bool
 
 	mu   sync.Mutex
 	pace pace
@@ -76,6 +80,7 @@ func (s *schedule) now() time.Duration { return time.Since(s.start) }
 func New[K comparable, T any](life context.Context, config Config[K, T]) *Queue[K, T] {
 	q := &Queue[K, T]{config: config, life: life, lanes: newLanes[K, T](config.Lanes)}
 	q.start, q.timeout, q.tracing, q.freed.L = time.Now(), config.Timeout, config.Trace != nil, &q.mu
+	q.gathers = config.Gather
 	q.unwatch = context.AfterFunc(life, q.stop)
 	return q
 }
@@ -105,8 +110,7 @@ func (q *Queue[K, T]) join(ctx context.Context, keys []K, tickets []Ticket[T]) {
 		b = q.unsent[n-1]
 	}
 	if err := q.refusal(ctx, b, now); err != nil {
-		refused := &outcome[T]{wake: make(chan struct{}), err: err}
-		close(refused.wake)
+		refused := &outcome[T]{err: err}
 		refused.ended.Store(true)
 		for i := range tickets {
 			tickets[i] = Ticket[T]{outcome: refused}
@@ -116,7 +120,9 @@ func (q *Queue[K, T]) join(ctx context.Context, keys []K, tickets []Ticket[T]) {
 	if b == nil {
 		b = q.open(len(keys), now)
 	}
-	b.admit(ctx, now)
+	if b.admit(ctx, now); q.gathers {
+		b.uncollected.Add(len(keys))
+	}
 	for i, key := range keys {
 		tickets[i] = Ticket[T]{&b.outcome, b.add(key, len(keys)), now}
 	}
@@ -185,7 +191,9 @@ func (q *Queue[K, T]) dispatch() {
 		q.workers.Go(func() {
 			defer q.release(l)
 			for b := q.next(l); b != nil; b = q.next(l) {
-				q.send(l, b)
+				if q.send(l, b); q.gathers && b.wanted > 1 {
+					b.uncollected.Wait()
+				}
 			}
 		})
 	}
@@ -205,7 +213,7 @@ func (q *Queue[K, T]) release(l *lane[K, T]) {
 
 // next gives the lane its next batch, if there is one.
 func (q *Queue[K, T]) next(l *lane[K, T]) *batch[K, T] {
-	if q.crowded.Load() {
+	if q.crowded.Load() && (!q.gathers || l.batch == nil) {
 		// Callers who were just woken often ask again at once. Letting them run
 		// first makes the batch larger, and costs no timer.
 		runtime.Gosched()
