@@ -25,6 +25,9 @@ type Subject[S, K comparable, R any] struct {
 	// Update changes the record's data, to something new each time. It is also
 	// called by several goroutines at once, when some calls may fail.
 	Update func(ctx context.Context, id K) error
+	// Transact runs body in one transaction, in which update does as Update does.
+	// It is optional, but without it writes overlap only by chance.
+	Transact func(ctx context.Context, body func(update func(id K) error) error) error
 	// OneWriter says that the application's writes to a record never overlap.
 	OneWriter bool
 
@@ -102,6 +105,9 @@ func (t *trial[S, K, R]) steps() (steps []step) {
 	add("with a cancelled context", t.cancelled)
 	add("with an id that a column may not hold", t.oddIDs)
 	add("during Updates", t.snapshots)
+	if t.Transact != nil {
+		add("during overlapping transactions", t.interleave)
+	}
 	if !t.OneWriter {
 		add("during overlapping Updates", t.overlap)
 	}

@@ -4,6 +4,7 @@ import (
 	"context"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"testing"
 	"testing/synctest"
 	"time"
@@ -101,6 +102,16 @@ func TestEachBrokenRuleIsNamed(t *testing.T) {
 				}
 				return states
 			})
+		},
+		"during overlapping Updates": func(s *specimen) {
+			var drawn atomic.Uint64
+			drawn.Store(100)
+			s.Update = func(_ context.Context, id string) error {
+				version := drawn.Add(1)
+				time.Sleep(time.Duration(4+version%7*3) * time.Millisecond)
+				s.rows.Put(id, version)
+				return nil
+			}
 		},
 		"both a version and a stamp": func(s *specimen) { s.spoilStates(func(st *state) { st.Stamp = "x" }) },
 		"still has stamp":            func(s *specimen) { s.rows.Stamps, s.UpdateJoined = true, nothing },

@@ -21,9 +21,10 @@ func (t *trial[S, K, R]) snapshots(ctx context.Context) error {
 // overlap has several writers change one record. A version that is drawn before
 // the row is locked, as now() and EXCLUDED.version are, then commits out of order.
 func (t *trial[S, K, R]) overlap(ctx context.Context) error {
-	return t.race(ctx, 12, 60,
-		"overlapping writers must draw it after they have locked the row, which now() and EXCLUDED.version do not; or give a digest as a stamp")
+	return t.race(ctx, 12, 60, overlapAdvice)
 }
+
+const overlapAdvice = "overlapping writers must draw it after they have locked the row, which now() and EXCLUDED.version do not; or give a digest as a stamp"
 
 func (t *trial[S, K, R]) race(ctx context.Context, writers, updates int, advice string) error {
 	id := t.IDs[0]
@@ -60,13 +61,8 @@ func (t *trial[S, K, R]) race(ctx context.Context, writers, updates int, advice 
 		refusal error
 	)
 	for _, w := range watchers {
-		if w.err != nil {
-			return w.err
-		}
-		for _, record := range w.records {
-			if err := t.note(record, advice); err != nil {
-				return err
-			}
+		if err := t.judge(&w); err != nil {
+			return err
 		}
 		if written += w.written; w.refusal != nil {
 			refusal = w.refusal
@@ -76,6 +72,15 @@ func (t *trial[S, K, R]) race(ctx context.Context, writers, updates int, advice 
 		return refusal
 	}
 	return nil
+}
+
+func (t *trial[S, K, R]) judge(w *watcher[S, K, R]) error {
+	for _, record := range w.records {
+		if w.err == nil {
+			w.err = t.note(record, w.advice)
+		}
+	}
+	return w.err
 }
 
 // A watcher is one goroutine's view of a record.

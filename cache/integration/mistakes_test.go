@@ -5,6 +5,7 @@ package integration
 import (
 	"context"
 	"crypto/rand"
+	"errors"
 	"fmt"
 	"strings"
 	"testing"
@@ -55,9 +56,9 @@ func TestCachetestCatchesTheNaturalMistakes(t *testing.T) {
 	server := startPostgres(t)
 	for name, c := range map[string]struct{ query, update, want string }{
 		"none":               {`SELECT id, version, '', title` + byID + ` AND n = 1`, locked, ""},
-		"updated_at = now()": {`SELECT id, ` + micros + `, '', title` + byID + ` AND n = 1`, touch, "during overlapping Updates"},
-		"EXCLUDED.version":   {`SELECT id, version, '', title` + byID + ` AND n = 1`, upsert, "during overlapping Updates"},
-		"seconds as a stamp": {`SELECT id, 0, date_trunc('second', updated_at)::text, title` + byID + ` AND n = 1`, touch, "prefer a digest"},
+		"updated_at = now()": {`SELECT id, ` + micros + `, '', title` + byID + ` AND n = 1`, touch, "during overlapping transactions"},
+		"EXCLUDED.version":   {`SELECT id, version, '', title` + byID + ` AND n = 1`, upsert, "during overlapping transactions"},
+		"a coarse clock":     {`SELECT id, 0, date_trunc('minute', updated_at)::text, title` + byID + ` AND n = 1`, touch, "prefer a digest"},
 		"joined row":         {`SELECT id, version, '', title || (SELECT name FROM site)` + byID + ` AND n = 1`, locked, "after UpdateJoined"},
 		"newest of a list":   {`SELECT id, max(version), '', string_agg(title, '' ORDER BY n)` + byID + ` GROUP BY id`, touch, "after RemoveRow"},
 		"integer column":     {`SELECT id, version, '', title FROM posts WHERE id = ANY($1) AND n = 1`, locked, "that a column may not hold"},
@@ -72,6 +73,16 @@ func TestCachetestCatchesTheNaturalMistakes(t *testing.T) {
 			s := cachetest.Subject[string, int64, string]{
 				Source: handWritten{db, c.query}, Scope: "public", IDs: [2]int64{1, 2},
 				Create: write(`INSERT INTO posts (id, n, title) VALUES ($1, 1, $2), ($1, 2, $2)`), Update: write(c.update),
+			}
+			s.Transact = func(ctx context.Context, body func(func(int64) error) error) error {
+				tx, err := db.writer.BeginTx(ctx, nil)
+				if err != nil {
+					return err
+				}
+				return errors.Join(body(func(id int64) error {
+					_, err := tx.ExecContext(ctx, c.update, id, rand.Text())
+					return err
+				}), tx.Commit())
 			}
 			if strings.Contains(c.query, "site") {
 				s.UpdateJoined = write(`UPDATE site SET name = $2 WHERE $1 > 0`)
