@@ -5,13 +5,15 @@ import (
 	"slices"
 
 	"github.com/cachevet/cachevet/cache/internal/batch"
+	"github.com/cachevet/cachevet/cache/internal/local"
 )
 
 // A gateway makes the source's calls for one partition.
 type gateway[S, K comparable, V any] interface {
 	// checkOne and checkAll never join a check that has been sent: its answer
 	// could be older than the read.
-	checkOne(ctx context.Context, reader S, id K) status[S]
+	// checkOne returns a status in parts, because copying one shows in a hit's time.
+	checkOne(ctx context.Context, reader S, id K) (local.Mark, func(S) bool, error)
 	checkAll(ctx context.Context, reader S, reads []*read[S, K, V])
 	// startLoads gives each read a load to wait for. Unless fresh is set, that
 	// may be one which is already running.
@@ -119,10 +121,11 @@ func (c *caller[S, K, Q, R, V]) load(ctx context.Context, asked []Q, index map[Q
 	return snapshots, callError(err, len(asked), answered, strays)
 }
 
-func (c *caller[S, K, Q, R, V]) checkOne(ctx context.Context, reader S, id K) (s status[S]) {
+func (c *caller[S, K, Q, R, V]) checkOne(ctx context.Context, reader S, id K) (local.Mark, func(S) bool, error) {
 	if err := ctx.Err(); err != nil {
-		return status[S]{err: err}
+		return local.Mark{}, nil, err
 	}
+	var s status[S]
 	q := c.ask(reader, id)
 	ran, err := c.checks.Alone(ctx, q, func(ctx context.Context, asked []Q) error {
 		states, err := c.source.Check(ctx, asked)
@@ -133,15 +136,18 @@ func (c *caller[S, K, Q, R, V]) checkOne(ctx context.Context, reader S, id K) (s
 				setStatus(&s, &states[i])
 			}
 		}
+		if err == nil && answered == len(states) {
+			return nil
+		}
 		return callError(err, 1, answered, len(states))
 	})
 	if !ran {
 		s, err = c.checks.Join(ctx, q).Wait(ctx)
 	}
 	if err != nil {
-		return status[S]{err: err}
+		return local.Mark{}, nil, err
 	}
-	return s
+	return s.mark, s.visibleTo, s.err
 }
 
 func (c *caller[S, K, Q, R, V]) asks(reader S, reads []*read[S, K, V]) []Q {

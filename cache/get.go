@@ -34,36 +34,36 @@ func (c *Cache[S, K, V]) get(ctx context.Context, reader S, id K, minVersion uin
 			c.monitor.add(counter(Failed))
 		}
 	}()
-	who, now := c.audienceOf(reader), c.clock.now()
+	who, now := audience[S]{reader, reader}, c.clock.now()
+	if c.share != nil {
+		who = c.audienceOf(reader)
+	}
 	held := c.local.Get(who.scope, id, now)
-	var (
-		checked bool
-		s       status[S]
-	)
+	var unconfirmed *status[S]
 	switch {
 	case held == nil || held.Mark.Version() < minVersion || c.closed.Load():
 	case c.window == 0 && c.staleIfDown == 0:
 		// No entry is ever served unchecked, so the time of this check is of no use.
-		checked, s = true, c.checkOne(ctx, reader, id)
-		if s.mark == held.Mark && s.visibleTo(reader) && held.Holds() {
+		p := c.partitions.only
+		if p == nil {
+			p = c.partitions.acquire(id)
+			defer c.partitions.release(p)
+		}
+		mark, visibleTo, err := p.checkOne(ctx, reader, id)
+		if mark == held.Mark && visibleTo(reader) && held.Holds() {
 			return c.serve(held, Hit, result)
 		}
+		unconfirmed = &status[S]{mark, visibleTo, err}
 	case c.trusts(held, now, c.window):
 		return c.serve(held, Hit, result)
 	}
-	r := &read[S, K, V]{id: id, minVersion: minVersion, began: now, held: held, checked: checked, status: s}
+	r := &read[S, K, V]{id: id, minVersion: minVersion, began: now, held: held}
+	if r.checked = unconfirmed != nil; r.checked {
+		r.status = *unconfirmed
+	}
 	c.resolve(ctx, who, []*read[S, K, V]{r})
 	*result = r.result
 	return r.err
-}
-
-func (c *Cache[S, K, V]) checkOne(ctx context.Context, reader S, id K) status[S] {
-	if only := c.partitions.only; only != nil {
-		return only.checkOne(ctx, reader, id)
-	}
-	p := c.partitions.acquire(id)
-	defer c.partitions.release(p)
-	return p.checkOne(ctx, reader, id)
 }
 
 // GetMany returns an item for each id, in order. Up to 1,000 ids of a partition

@@ -33,8 +33,8 @@ type ledger struct {
 	due chan struct{}
 
 	mu sync.Mutex
-	// debts are the floors that the store has yet to get, by id. Until it has,
-	// this instance takes none of those ids' entries from it.
+	// debts are the floors that the store has yet to get, by id. This instance
+	// heeds them meanwhile.
 	debts map[string]debt
 	// lostUntil is when the entries expire that a dropped debt was about.
 	lostUntil time.Duration
@@ -143,8 +143,9 @@ func (l *ledger) markOwed(keys []Key, answers []stored) {
 	defer l.mu.Unlock()
 	lost := l.lostUntil > 0 && l.clock.now() < l.lostUntil
 	for i, key := range keys {
-		_, owed := l.debts[key.ID]
-		answers[i].owed = owed || lost
+		if answers[i].owed = l.debts[key.ID]; lost {
+			answers[i].owed.unknown = true
+		}
 	}
 }
 

@@ -84,7 +84,8 @@ func (p pass[S, K, V]) check(ctx context.Context, reads []*read[S, K, V]) {
 	switch {
 	case len(reads) == 0 || reads[0].checked:
 	case len(reads) == 1:
-		reads[0].status = p.source.checkOne(ctx, p.reader, reads[0].id)
+		s := &reads[0].status
+		s.mark, s.visibleTo, s.err = p.source.checkOne(ctx, p.reader, reads[0].id)
 	default:
 		p.source.checkAll(ctx, p.reader, reads)
 	}

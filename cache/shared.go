@@ -38,8 +38,8 @@ type stored struct {
 	// latest is the highest version known for the id, in any scope.
 	latest     StoreEntry
 	generation *generation
-	// owed means that the store has yet to learn of a deletion or a change.
-	owed bool
+	// owed is what the store has yet to learn of the id.
+	owed debt
 }
 
 // live returns the highest version that the store may hold of the id and still
@@ -57,7 +57,7 @@ func (s *stored) live() (version uint64) {
 // outdates reports whether the id has had a higher version. If the source names
 // a lower one all the same, that may be another record under an old number.
 func (s *stored) outdates(mark local.Mark) bool {
-	return !mark.Stamped() && (s.owed || mark.Version() < s.latest.Version)
+	return !mark.Stamped() && (s.owed.unknown || mark.Version() < max(s.latest.Version, s.owed.version))
 }
 
 func newSharedTier[S, K comparable, R, V any](life context.Context, o *Options[S, K, R, V], c *Cache[S, K, V]) *sharedTier[V] {

@@ -41,7 +41,7 @@ type CallEnd struct {
 }
 
 // A Tracer is told of each Call as it is sent. It returns the context for the
-// call, which must descend from ctx, and a function that is told of the end.
+// call, which must descend from ctx, and a function for its end, or nil.
 // Readers wait for both, so they should be quick.
 type Tracer func(ctx context.Context, call Call) (context.Context, func(CallEnd))
 
@@ -54,6 +54,10 @@ func (t Tracer) of(kind Call) batch.Tracer {
 		call, began := kind, time.Now()
 		call.IDs, call.Readers, call.Queued = ids, readers, queued
 		ctx, end := t(ctx, call)
-		return ctx, func(late []context.Context, err error) { end(CallEnd{late, time.Since(began), err}) }
+		return ctx, func(late []context.Context, err error) {
+			if end != nil {
+				end(CallEnd{late, time.Since(began), err})
+			}
+		}
 	}
 }

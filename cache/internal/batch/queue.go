@@ -81,7 +81,9 @@ func New[K comparable, T any](life context.Context, config Config[K, T]) *Queue[
 	q := &Queue[K, T]{config: config, life: life, lanes: newLanes[K, T](config.Lanes)}
 	q.start, q.timeout, q.tracing, q.freed.L = time.Now(), config.Timeout, config.Trace != nil, &q.mu
 	q.gathers = config.Gather
-	q.unwatch = context.AfterFunc(life, q.stop)
+	if q.unwatch = context.AfterFunc(life, q.stop); life.Err() != nil {
+		q.stop() // AfterFunc would do so only in a moment.
+	}
 	return q
 }
 
