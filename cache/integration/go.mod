@@ -8,7 +8,7 @@ require (
 	github.com/jackc/pgx/v5 v5.13.0
 	github.com/lib/pq v1.12.3
 	github.com/redis/go-redis/v9 v9.24.0
-	github.com/cachevet/cachevet v0.0.0
+	github.com/cachevet/cachevet v0.0.0-20270104173800-348242f099ee
 	github.com/cachevet/cachevet/cache/rediscache v0.0.0
 	github.com/shopspring/decimal v1.6.0
 	google.golang.org/protobuf v1.36.12

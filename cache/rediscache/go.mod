@@ -4,7 +4,7 @@ go 1.26.0
 
 require (
 	github.com/redis/go-redis/v9 v9.24.0
-	github.com/cachevet/cachevet v0.0.0
+	github.com/cachevet/cachevet v0.0.0-20270104173800-348242f099ee
 )
 
 require (
@@ -15,4 +15,5 @@ require (
 	golang.org/x/sys v0.50.0 // indirect
 )
 
+// Users get the version above, so raise it whenever this module needs a later one.
 replace github.com/cachevet/cachevet => ../..
