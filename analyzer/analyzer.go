@@ -62,7 +62,7 @@ func build(load func() (Config, error)) *analysis.Analyzer {
 	facts := &analysis.Analyzer{
 		Name:       "cachevetfacts",
 		Doc:        "summarise cache operations for cachevet",
-		FactTypes:  append(engineFacts(), new(program)),
+		FactTypes:  []analysis.Fact{new(program)},
 		ResultType: reflect.TypeFor[*linked](),
 		Run: func(pass *analysis.Pass) (any, error) {
 			c, err := settings()

@@ -1,83 +1,58 @@
 package analyzer
 
 import (
-	"encoding/json"
 	"go/ast"
+	"os"
+	"slices"
 
 	"golang.org/x/tools/go/analysis"
 
 	"github.com/cachevet/cachevet/analyzer/internal/catalog"
 	"github.com/cachevet/cachevet/analyzer/internal/directive"
 	"github.com/cachevet/cachevet/analyzer/internal/engine"
+	"github.com/cachevet/cachevet/analyzer/internal/ir"
+	"github.com/cachevet/cachevet/analyzer/internal/lower"
+	"github.com/cachevet/cachevet/analyzer/internal/rules"
 	"github.com/cachevet/cachevet/analyzer/report"
 )
 
 // This file is all that the front ends know of the engine.
 
 // judgedFiles returns the files that get findings.
-func judgedFiles(pass *analysis.Pass) []*ast.File { return engine.JudgedFiles(pass) }
-
-func engineFacts() []analysis.Fact { return engine.FactTypes() }
+func judgedFiles(pass *analysis.Pass) []*ast.File {
+	return slices.DeleteFunc(sourceFiles(pass), lower.IsGenerated)
+}
 
 // compileCode returns the engine's form of a package, encoded.
-func compileCode(pass *analysis.Pass, c Config, directives []directive.Directive) ([]byte, error) {
-	options := engine.Options{Strict: c.Strict, Scopes: c.Scopes, Forbidden: c.Forbidden, Versions: c.Versions, Directives: directives}
-	for _, store := range c.Stores {
-		custom, err := catalog.ParseCustom(store.Signature, store.Op, store.Remote)
-		if err != nil {
-			return nil, err
-		}
-		options.Stores = append(options.Stores, custom)
+func compileCode(pass *analysis.Pass, directives []directive.Directive) ([]byte, error) {
+	in := lower.Input{Fset: pass.Fset, Package: pass.Pkg, Info: pass.TypesInfo, Files: sourceFiles(pass), Directives: directives}
+	if pass.Module != nil {
+		in.Module = pass.Module.Path
 	}
-	found, err := engine.Run(pass, options)
-	if err != nil {
-		return nil, err
-	}
-	code := packageCode{Findings: found.Findings}
-	for i := range code.Findings {
-		f := &code.Findings[i]
-		f.Position, f.Package, f.Level = report.Locate(pass.Fset, f.Pos), pass.Pkg.Path(), report.Defect
-		if len(f.Fixes) > 0 {
-			f.Fix = report.Edits(pass.Fset, f.Fixes[0])
-		}
-		f.Pos, f.Fixes = 0, nil
-	}
-	for _, f := range found.Families {
-		code.Families = append(code.Families, familyCode{f, f.Filled, f.Open, f.Class, f.Origins})
-	}
-	return json.Marshal(code)
-}
-
-type packageCode struct {
-	Findings []report.Finding
-	Families []familyCode
-}
-
-type familyCode struct {
-	Family       report.Family
-	Filled, Open bool
-	Class        string
-	Origins      []uint64
+	return lower.Package(in).Encode()
 }
 
 // linkCode returns what the units show together, each of which comes after those that it imports. If only is empty, they
 // are a whole program. Otherwise more code may call them, and what the package of that path adds is all that is wanted.
-func linkCode(units []*Unit, _ Config, only string) (report.Program, error) {
-	var program report.Program
-	for _, u := range units {
-		if only != "" && u.Path != only {
-			continue
+func linkCode(units []*Unit, c Config, only string) (report.Program, error) {
+	options := engine.Options{
+		Settings: rules.Settings{Strict: c.Strict, OneAudience: c.OneAudience, AcceptedTTL: c.AcceptedTTL()},
+		Scopes:   c.Scopes, Forbidden: c.Forbidden, Versions: c.Versions, Only: only,
+		Dump: os.Getenv("CACHEVET_TRACE"), Log: os.Stderr,
+	}
+	for _, store := range c.Stores {
+		custom, err := catalog.ParseCustom(store.Signature, store.Op, store.Remote)
+		if err != nil {
+			return report.Program{}, err
 		}
-		var code packageCode
-		if err := json.Unmarshal(u.code, &code); err != nil {
-			return program, err
-		}
-		program.Findings = append(program.Findings, code.Findings...)
-		for _, f := range code.Families {
-			f.Family.Filled, f.Family.Open, f.Family.Class, f.Family.Origins = f.Filled, f.Open, f.Class, f.Origins
-			program.Families = append(program.Families, f.Family)
+		options.Stores = append(options.Stores, custom)
+	}
+	code := make([]*ir.Unit, len(units))
+	for i, u := range units {
+		var err error
+		if code[i], err = ir.Decode(u.code); err != nil {
+			return report.Program{}, err
 		}
 	}
-	program.Families = report.Merge(program.Families)
-	return program, nil
+	return engine.Link(code, options), nil
 }

@@ -53,7 +53,7 @@ func Compile(pass *analysis.Pass, c Config) (*Unit, error) {
 		}
 	}
 	var err error
-	u.code, err = compileCode(pass, c, all)
+	u.code, err = compileCode(pass, all)
 	return u, err
 }
 

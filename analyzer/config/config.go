@@ -68,7 +68,7 @@ type Store struct {
 func Rules() []report.Rule {
 	return []report.Rule{
 		report.KeyScope, report.Projection, report.VersionCheck, report.KeyDeps,
-		report.KeyCollision, report.Invalidation, report.SharedMutation, report.Directive,
+		report.KeyCollision, report.Invalidation, report.SharedMutation, report.FailureCached, report.Expiry, report.Directive,
 	}
 }
 

@@ -46,12 +46,3 @@ func (c Config) Source(e Entry) string {
 	return ""
 }
 
-// NamesField reports whether an item of forbidden or versions stands for a field of owner, which is "pkg.Type"
-// with the package's name. Letter case does not count, nor does the part of an import path before its last element.
-func NamesField(item, owner, field string) bool {
-	item = "." + item[strings.LastIndexByte(item, '/')+1:]
-	if len(item) <= len(field) || !strings.EqualFold(item[len(item)-len(field):], field) {
-		return false
-	}
-	return strings.HasSuffix(strings.ToLower("."+owner+"."+field), strings.ToLower(item))
-}

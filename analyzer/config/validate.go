@@ -12,6 +12,7 @@ import (
 	"golang.org/x/mod/module"
 
 	"github.com/cachevet/cachevet/analyzer/internal/catalog"
+	"github.com/cachevet/cachevet/analyzer/internal/naming"
 	"github.com/cachevet/cachevet/analyzer/report"
 )
 
@@ -76,7 +77,7 @@ func checkPackagePattern(pattern string) error {
 }
 
 func checkWord(word string) error {
-	if n := len(catalog.Split(word)); n < 1 || n > 2 || strings.ContainsAny(word, ",; ") {
+	if n := len(naming.Split(word)); n < 1 || n > 2 || strings.ContainsAny(word, ",; ") {
 		return fmt.Errorf("%q is not one word, such as shop, or a pair, such as back-office", word)
 	}
 	return nil

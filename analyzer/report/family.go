@@ -1,10 +1,5 @@
 package report
 
-import (
-	"cmp"
-	"slices"
-)
-
 // Family is one row of the inventory: one key shape in one store.
 type Family struct {
 	// ID is the same in every package that uses the family.
@@ -34,13 +29,6 @@ type Family struct {
 	Gaps []Gap `json:"gaps,omitempty"`
 	// NotCache says why the family was taken for something other than a cache.
 	NotCache string `json:"notCache,omitempty"`
-	// Filled is set if a miss is seen to fill it, which outweighs what another package took it for.
-	Filled bool `json:"-"`
-	// Class is the kind of store, and Origins identify the store calls behind the row. Open is set if the key
-	// is a parameter. Such a row gives way to those of the packages that call it.
-	Class   string   `json:"-"`
-	Origins []uint64 `json:"-"`
-	Open    bool     `json:"-"`
 	// Unresolved says why a part of the key is not known.
 	Unresolved string `json:"unresolved,omitempty"`
 }
@@ -57,66 +45,4 @@ type Site struct {
 type Gap struct {
 	Position
 	Reason string `json:"reason"`
-}
-
-// Merge joins the rows that several packages give for one family, and sorts the result by store and key.
-func Merge(families []Family) []Family {
-	byID := map[string]int{}
-	var merged []Family
-	called, reached := map[string]bool{}, map[uint64]bool{}
-	for _, f := range families {
-		if !f.Open {
-			called[f.Class], called[f.ID] = f.Class != "", true
-			for _, origin := range f.Origins {
-				reached[origin] = true
-			}
-		}
-	}
-	for _, f := range families {
-		if f.Open && (called[f.Class] || called[f.ID] || slices.ContainsFunc(f.Origins, func(o uint64) bool { return reached[o] })) {
-			continue
-		}
-		i, seen := byID[f.ID]
-		if !seen {
-			i = len(merged)
-			byID[f.ID] = i
-			merged = append(merged, Family{ID: f.ID, Store: f.Store, Library: f.Library, Key: f.Key, Class: f.Class, Open: f.Open})
-		}
-		merged[i].absorb(f)
-	}
-	for i := range merged {
-		f := &merged[i]
-		f.Reads, f.Writes, f.Evictions = distinct(f.Reads), distinct(f.Writes), distinct(f.Evictions)
-	}
-	slices.SortFunc(merged, func(a, b Family) int {
-		return cmp.Or(cmp.Compare(a.Store, b.Store), cmp.Compare(a.Key, b.Key), cmp.Compare(a.ID, b.ID))
-	})
-	return merged
-}
-
-func (f *Family) absorb(other Family) {
-	f.Owner = cmp.Or(f.Owner, other.Owner)
-	f.Scope = cmp.Or(f.Scope, other.Scope)
-	f.Type = cmp.Or(f.Type, other.Type)
-	f.VersionCheck = cmp.Or(f.VersionCheck, other.VersionCheck)
-	f.Unresolved = cmp.Or(f.Unresolved, other.Unresolved)
-	f.NotCache = cmp.Or(f.NotCache, other.NotCache)
-	if f.Filled = f.Filled || other.Filled; f.Filled {
-		f.NotCache = ""
-	}
-	f.TTL = cmp.Or(f.TTL, other.TTL)
-	f.Tables = append(f.Tables, other.Tables...)
-	f.Writers = append(f.Writers, other.Writers...)
-	f.Gaps = append(f.Gaps, other.Gaps...)
-	f.Origins = append(f.Origins, other.Origins...)
-	f.Reads = append(f.Reads, other.Reads...)
-	f.Writes = append(f.Writes, other.Writes...)
-	f.Evictions = append(f.Evictions, other.Evictions...)
-}
-
-func distinct(sites []Site) []Site {
-	slices.SortFunc(sites, func(x, y Site) int {
-		return cmp.Or(cmp.Compare(x.File, y.File), cmp.Compare(x.Line, y.Line), cmp.Compare(x.Function, y.Function))
-	})
-	return slices.Compact(sites)
 }

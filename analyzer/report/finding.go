@@ -1,12 +1,6 @@
 // Package report holds what the analyzer learns about a program: its findings and its key families.
 package report
 
-import (
-	"go/token"
-
-	"golang.org/x/tools/go/analysis"
-)
-
 // Rule names a kind of fault. It is the Category of a diagnostic.
 type Rule string
 
@@ -44,8 +38,6 @@ type Step struct {
 type Finding struct {
 	Rule  Rule
 	Level Level
-	// Pos lies in the analysed package.
-	Pos token.Pos
 	// Position is where one edit cures the fault.
 	Position Position
 	// Package is the import path of the package at Position.
@@ -62,7 +54,6 @@ type Finding struct {
 	// Family is the ID of the key family at fault.
 	Family string
 	Steps  []Step
-	Fixes  []analysis.SuggestedFix
 	// Fix is empty if there is no safe one.
 	Fix []Edit
 }
@@ -81,10 +72,4 @@ type Program struct {
 	Families []Family
 	// Gaps are those that belong to no one family.
 	Gaps []Gap
-}
-
-// Package is the analysis of one package.
-type Package struct {
-	Findings []Finding
-	Families []Family
 }

@@ -4,73 +4,33 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/cachevet/cachevet/analyzer/internal/model"
+	"github.com/cachevet/cachevet/analyzer/internal/ir"
 )
 
-type library struct {
-	name string
+// A client lists the calls of some of a library's types.
+type client struct {
+	library *Library
 	// packages are import paths without a major version.
 	packages string
 	// types are the receivers that are stores; "-" stands for the package's functions.
 	types string
-	flags model.Flags
-	codec string
 	rows  []row
 }
 
 type row struct {
-	action    model.Action
-	flags     model.Flags
-	methods   string
+	action  Action
+	variant Variant
+	methods string
+	// arguments leave out any context, so that one row serves the versions with and without.
 	arguments string
 }
 
-const (
-	get, set, evict, flush = model.Get, model.Set, model.Evict, model.Flush
-	count, queue           = model.Count, model.Queue
-	remote                 = model.Remote | model.Serialises
-	ifAbsent, consumes     = model.IfAbsent, model.Consumes
-)
-
-// redisCommands serve every Redis client; each row's arguments start at the key.
-var redisCommands = []row{
-	{get, 0, "Get GetEx HGetAll HMGet HVals SMembers SIsMember JSONGet", "key"},
-	{get, 0, "MGet Exists", "keys"},
-	{get, 0, "HGet HExists", "key subkey"},
-	{get, consumes, "GetDel", "key"},
-	{set, 0, "Set SetEx SetEX SetXX SetArgs GetSet", "key value"},
-	{set, 0, "HSet HMSet", "key fields"},
-	{set, 0, "SAdd", "key members"},
-	{set, 0, "JSONSet", "key _ value"},
-	{set, ifAbsent, "SetNX", "key value"},
-	{set, ifAbsent, "HSetNX", "key subkey value"},
-	{set, 0, "MSet", "pairs"},
-	{set, ifAbsent, "MSetNX", "pairs"},
-	{evict, 0, "Del Unlink", "keys"},
-	{evict, 0, "HDel SRem JSONDel", "key"},
-	{flush, 0, "FlushDB FlushDBAsync FlushAll FlushAllAsync", ""},
-	{count, 0, "Incr IncrBy IncrByFloat Decr DecrBy HIncrBy HIncrByFloat ZIncrBy PFAdd", "key"},
-	{queue, 0, "LPush RPush LPop RPop Publish", "key"},
-}
-
-// wireCommands are those whose arguments on the wire are not in the order of go-redis's.
-var wireCommands = []row{{set, 0, "SetEx PSetEx", "key _ value"}}
-
-// rueidisHelpers are the functions that rueidis and its fork valkey-go have for several keys at once.
-var rueidisHelpers = []row{
-	{get, 0, "MGet JsonMGet", "store _ key"},
-	{get, 0, "MGetCache JsonMGetCache", "store _ _ key"},
-	{set, 0, "MSet", "store _ pairs"},
-	{set, ifAbsent, "MSetNX", "store _ pairs"},
-	{evict, 0, "MDel MUnlink", "store _ key"},
-}
-
-func afterContext(rows []row) []row {
-	rows = slices.Clone(rows)
-	for i := range rows {
-		rows[i].arguments = "_ " + rows[i].arguments
+func (r row) call(library *Library, method string) *StoreCall {
+	call := &StoreCall{Library: library, Action: r.action, Variant: r.variant, Codec: library.Codec, Arguments: parseArguments(r.arguments)}
+	if method == "JSONSet" {
+		call.Codec = "json"
 	}
-	return rows
+	return call
 }
 
 func forEachNumber(method string) string {
@@ -78,239 +38,284 @@ func forEachNumber(method string) string {
 	return " " + method + strings.ReplaceAll(types, " ", " "+method)
 }
 
-var libraries = []library{
-	{
-		name: "go-redis", packages: "github.com/redis/go-redis github.com/go-redis/redis", flags: remote,
-		types: "cmdable Cmdable StringCmdable GenericCmdable HashCmdable SetCmdable SortedSetCmdable ListCmdable PubSubCmdable JSONCmdable HyperLogLogCmdable",
-		rows:  afterContext(redisCommands),
-	},
-	{
-		name: "go-redis", packages: "github.com/redis/go-redis github.com/go-redis/redis", flags: remote,
-		types: "cmdable Client ClusterClient Ring UniversalClient Pipeline Pipeliner AutoPipeliner MultiDBClient",
-		rows:  []row{{get, 0, "Do", "_ command"}},
-	},
-	{
-		name: "go-redis/cache", packages: "github.com/go-redis/cache", types: "Cache", flags: remote, codec: "msgpack",
-		rows: []row{
-			{get, 0, "Get GetSkippingLocalCache", "_ key into"},
-			{get, 0, "Exists", "_ key"},
-			{get, 0, "Once", "key=Key,into=Value,loader=Do"},
-			{set, 0, "Set", "key=Key,value=Value"},
-			{evict, 0, "Delete", "_ key"},
-			{evict, 0, "DeleteFromLocalCache", "key"},
-		},
-	},
-	{
-		name: "rueidis", packages: "github.com/redis/rueidis", types: "Client CoreClient CommandClient DedicatedClient", flags: remote,
-		rows: []row{{get, 0, "Do DoCache DoMulti DoMultiCache", "_ built"}},
-	},
-	{name: "rueidis", packages: "github.com/redis/rueidis", types: "-", flags: remote, rows: rueidisHelpers},
-	{
-		name: "valkey-go", packages: "github.com/valkey-io/valkey-go", types: "Client CoreClient CommandClient DedicatedClient", flags: remote,
-		rows: []row{{get, 0, "Do DoCache DoMulti DoMultiCache", "_ built"}},
-	},
-	{name: "valkey-go", packages: "github.com/valkey-io/valkey-go", types: "-", flags: remote, rows: rueidisHelpers},
-	{
-		name: "redigo", packages: "github.com/gomodule/redigo/redis github.com/garyburd/redigo/redis", flags: remote,
-		types: "Conn ConnWithContext ConnWithTimeout",
-		rows:  []row{{get, 0, "Do Send", "command"}, {get, 0, "DoContext DoWithTimeout", "_ command"}},
-	},
-	{
-		name: "redigo", packages: "github.com/gomodule/redigo/redis github.com/garyburd/redigo/redis", types: "-", flags: remote,
-		rows: []row{{get, 0, "DoContext DoWithTimeout", "store _ command"}},
-	},
-	{
-		name: "gomemcache", packages: "github.com/bradfitz/gomemcache/memcache", types: "Client", flags: remote,
-		rows: []row{
-			{get, 0, "Get GetAndTouch GetMulti", "key"},
-			{set, 0, "Set Replace CompareAndSwap", "key=Key,value=Value"},
-			{set, ifAbsent, "Add", "key=Key,value=Value"},
-			{evict, 0, "Delete", "key"},
-			{flush, 0, "DeleteAll FlushAll", ""},
-			{count, 0, "Increment Decrement", "key"},
-		},
-	},
-	{
-		name:     "golang-lru",
-		packages: "github.com/hashicorp/golang-lru github.com/hashicorp/golang-lru/expirable github.com/hashicorp/golang-lru/simplelru github.com/hashicorp/golang-lru/arc",
-		types:    "Cache LRU LRUCache TwoQueueCache ARCCache",
-		rows: []row{
-			{get, 0, "Get Peek Contains", "key"},
-			{set, 0, "Add", "key value"},
-			{set, ifAbsent, "ContainsOrAdd PeekOrAdd", "key value"},
-			{evict, 0, "Remove", "key"},
-			{flush, 0, "Purge", ""},
-		},
-	},
-	{
-		name: "go-cache", packages: "github.com/patrickmn/go-cache", types: "cache Cache",
-		rows: []row{
-			{get, 0, "Get GetWithExpiration", "key"},
-			{set, 0, "Set SetDefault Replace", "key value"},
-			{set, ifAbsent, "Add", "key value"},
-			{evict, 0, "Delete", "key"},
-			{flush, 0, "Flush", ""},
-			{count, 0, forEachNumber("Increment") + forEachNumber("Decrement"), "key"},
-		},
-	},
-	{
-		name: "ristretto", packages: "github.com/dgraph-io/ristretto", types: "Cache",
-		rows: []row{{get, 0, "Get", "key"}, {set, 0, "Set SetWithTTL", "key value"}, {evict, 0, "Del", "key"}, {flush, 0, "Clear", ""}},
-	},
-	{
-		name: "otter", packages: "github.com/maypok86/otter", types: "Cache",
-		rows: []row{
-			{get, 0, "GetIfPresent GetEntry GetEntryQuietly", "key"},
-			{get, 0, "Get BulkGet", "_ key loader"},
-			{get, 0, "ComputeIfAbsent", "key loader"},
-			{set, 0, "Set", "key value"},
-			{set, ifAbsent, "SetIfAbsent", "key value"},
-			{evict, 0, "Invalidate", "key"},
-			{flush, 0, "InvalidateAll", ""},
-		},
-	},
-	{
-		name: "otter", packages: "github.com/maypok86/otter", types: "baseCache CacheWithVariableTTL",
-		rows: []row{{get, 0, "Get Has", "key"}, {set, 0, "Set", "key value"}, {evict, 0, "Delete", "key"}, {flush, 0, "Clear", ""}},
-	},
-	{
-		name: "theine", packages: "github.com/Yiling-J/theine-go", types: "Cache HybridCache",
-		rows: []row{{get, 0, "Get", "key"}, {set, 0, "Set SetWithTTL", "key value"}, {evict, 0, "Delete", "key"}},
-	},
-	{
-		name: "theine", packages: "github.com/Yiling-J/theine-go", types: "LoadingCache HybridLoadingCache",
-		rows: []row{{get, model.Loads, "Get", "_ key"}, {set, 0, "Set SetWithTTL", "key value"}, {evict, 0, "Delete", "key"}},
-	},
-	{
-		name: "ttlcache", packages: "github.com/jellydator/ttlcache", types: "Cache",
-		rows: []row{
-			{get, 0, "Get Has", "key"},
-			{get, consumes, "GetAndDelete", "key"},
-			{get, 0, "GetOrSet", "key value"},
-			{get, 0, "GetOrSetFunc", "key loader"},
-			{set, 0, "Set SetWithTTL", "key value"},
-			{evict, 0, "Delete Remove", "key"},
-			{flush, 0, "DeleteAll Purge", ""},
-		},
-	},
-	{
-		name: "bigcache", packages: "github.com/allegro/bigcache", types: "BigCache", flags: model.Serialises,
-		rows: []row{{get, 0, "Get GetWithInfo", "key"}, {set, 0, "Set", "key value"}, {evict, 0, "Delete", "key"}, {flush, 0, "Reset", ""}},
-	},
-	{
-		name: "freecache", packages: "github.com/coocood/freecache", types: "Cache", flags: model.Serialises,
-		rows: []row{
-			{get, 0, "Get GetInt MultiGet Peek GetWithExpiration GetIntWithExpiration PeekWithExpiration GetWithBuf GetWithExpirationAndBuf", "key"},
-			{get, 0, "GetOrSet", "key value"},
-			{set, 0, "Set SetInt SetAndGet", "key value"},
-			{evict, 0, "Del DelInt", "key"},
-			{flush, 0, "Clear", ""},
-		},
-	},
-	{
-		name: "fastcache", packages: "github.com/VictoriaMetrics/fastcache", types: "Cache", flags: model.Serialises,
-		rows: []row{
-			{get, 0, "Get HasGet GetBig", "_ key"},
-			{get, 0, "Has", "key"},
-			{set, 0, "Set SetBig", "key value"},
-			{evict, 0, "Del", "key"},
-			{flush, 0, "Reset", ""},
-		},
-	},
-	{
-		name: "groupcache", packages: "github.com/golang/groupcache github.com/mailgun/groupcache", types: "Group", flags: remote,
-		rows: []row{{get, model.Loads, "Get", "_ key into"}, {set, 0, "Set", "_ key value"}, {evict, 0, "Remove", "_ key"}},
-	},
-	{
-		name: "groupcache/lru", packages: "github.com/golang/groupcache/lru k8s.io/utils/lru", types: "Cache",
-		rows: []row{{get, 0, "Get", "key"}, {set, 0, "Add", "key value"}, {evict, 0, "Remove", "key"}, {flush, 0, "Clear", ""}},
-	},
-	{
-		name: "sturdyc", packages: "github.com/viccon/sturdyc github.com/creativecreature/sturdyc", types: "Client",
-		rows: []row{
-			{get, 0, "Get GetMany", "key"},
-			{get, 0, "GetOrFetch Passthrough", "_ key loader"},
-			{set, 0, "Set", "key value"},
-			{set, 0, "SetMany", "pairs"},
-			{evict, 0, "Delete", "key"},
-		},
-	},
-	{
-		name: "sturdyc", packages: "github.com/viccon/sturdyc github.com/creativecreature/sturdyc", types: "-",
-		rows: []row{{get, 0, "GetOrFetch Passthrough", "_ store key loader"}},
-	},
-	{
-		name: "singleflight", packages: "golang.org/x/sync/singleflight github.com/golang/groupcache/singleflight", types: "Group",
-		flags: model.Flight, rows: []row{{get, 0, "Do DoChan", "key loader"}},
-	},
-	{
-		name: "sync.Map", packages: "sync", types: "Map", flags: model.Unnamed,
-		rows: []row{
-			{get, 0, "Load", "key"},
-			{get, consumes, "LoadAndDelete", "key"},
-			{get, 0, "LoadOrStore", "key value"},
-			{set, 0, "Store Swap", "key value"},
-			{evict, 0, "Delete CompareAndDelete", "key"},
-			{flush, 0, "Clear", ""},
-		},
-	},
+// withCtx adds the twin that go-zero has of each method.
+func withCtx(rows ...row) []row {
+	for i, r := range rows {
+		rows[i].methods += " " + strings.Join(strings.Fields(r.methods), "Ctx ") + "Ctx"
+	}
+	return rows
 }
 
-// The names of what libraries offer around their store calls.
+var lruRows = []row{
+	{Get, Ordinary, "Get Peek", "key"},
+	{Get, Presence, "Contains", "key"},
+	{Set, Ordinary, "Add", "key value"},
+	{Set, IfAbsent, "ContainsOrAdd PeekOrAdd", "key value"},
+	{Evict, Ordinary, "Remove", "key"},
+	{Flush, Ordinary, "Purge", ""},
+}
+
 var (
-	// ArgumentWrappers return their first argument in the form that a store call takes.
-	ArgumentWrappers = words("BinaryString CT StringSink ByteViewSink ProtoSink AllocatingByteSliceSink TruncatingByteSliceSink")
-	// ReplyDetails are the methods of a reply or an item that tell about the entry, and do not give its value.
-	ReplyDetails = words("Key TTL Cost ExpiresAt RefreshableAt Version IsExpired HasExpired IsCacheHit CacheTTL CachePTTL CachePXAT Name FullName Args")
+	otter   = &Library{Name: "otter", Expiry: ExpiryUnknown}
+	theine  = &Library{Name: "theine"}
+	sturdyc = &Library{Name: "sturdyc", Expiry: ByConstructor}
+	goZero  = &Library{Name: "go-zero", Remote: true, Sharing: Copies, Expiry: ExpiryUnknown, Codec: "json"}
 )
 
-// IsLibraryName reports whether an operation's Library is one of the table's, and no guess from a shape.
-func IsLibraryName(name string) bool {
-	return slices.ContainsFunc(libraries, func(lib library) bool { return lib.name == name })
-}
+const (
+	lruPackage      = "github.com/hashicorp/golang-lru"
+	sturdycPackages = "github.com/viccon/sturdyc github.com/creativecreature/sturdyc"
+	goZeroStores    = "github.com/zeromicro/go-zero/core/stores/"
+)
+
+var clients = slices.Concat(redisClients, []client{
+	{&Library{Name: "go-redis/cache", Remote: true, Sharing: Copies, Expiry: ExpiryUnknown, Codec: "msgpack"}, "github.com/go-redis/cache", "Cache", []row{
+		{Get, Ordinary, "Get GetSkippingLocalCache", "key into"},
+		{Get, Presence, "Exists", "key"},
+		{Get, Ordinary, "Once", "key=Key,into=Value,loader=Do,lifetime=TTL"},
+		{Set, Ordinary, "Set", "key=Key,value=Value,loader=Do,lifetime=TTL"},
+		{Evict, Ordinary, "Delete DeleteFromLocalCache", "key"},
+	}},
+	{&Library{Name: "gomemcache", Remote: true, Sharing: Copies}, "github.com/bradfitz/gomemcache/memcache", "Client", []row{
+		{Get, Ordinary, "Get GetMulti", "key"},
+		{Get, Renews, "GetAndTouch", "key"},
+		{Set, Ordinary, "Set Replace CompareAndSwap", "key=Key,value=Value,seconds=Expiration"},
+		{Set, IfAbsent, "Add", "key=Key,value=Value,seconds=Expiration"},
+		{Evict, Ordinary, "Delete", "key"},
+		{Flush, Ordinary, "DeleteAll FlushAll", ""},
+		{Touch, Counts, "Increment Decrement", "key"},
+	}},
+	{&Library{Name: "golang-lru"}, lruPackage + " " + lruPackage + "/simplelru " + lruPackage + "/arc", "Cache LRU LRUCache TwoQueueCache ARCCache", lruRows},
+	{&Library{Name: "golang-lru", Expiry: ByConstructor}, lruPackage + "/expirable", "LRU", slices.Delete(slices.Clone(lruRows), 3, 4)},
+	{&Library{Name: "go-cache", Expiry: ByConstructor}, "github.com/patrickmn/go-cache", "cache Cache", []row{
+		{Get, Ordinary, "Get GetWithExpiration", "key"},
+		{Set, Ordinary, "Set SetDefault Replace", "key value"},
+		{Set, IfAbsent, "Add", "key value"},
+		{Evict, Ordinary, "Delete", "key"},
+		{Flush, Ordinary, "Flush", ""},
+		{Touch, Counts, forEachNumber("Increment") + forEachNumber("Decrement"), "key"},
+	}},
+	{&Library{Name: "ristretto"}, "github.com/dgraph-io/ristretto", "Cache", []row{
+		{Get, Ordinary, "Get", "key"},
+		{Set, Ordinary, "Set SetWithTTL", "key value"},
+		{Evict, Ordinary, "Del", "key"},
+		{Flush, Ordinary, "Clear", ""},
+		{Inspect, Ordinary, "GetTTL", ""},
+	}},
+	{otter, "github.com/maypok86/otter", "Cache", []row{
+		{Get, Ordinary, "GetIfPresent GetEntry GetEntryQuietly", "key"},
+		{Get, Ordinary, "Get BulkGet ComputeIfAbsent", "key loader"},
+		{Set, Ordinary, "Set", "key value"},
+		{Set, Ordinary, "Refresh BulkRefresh", "key loader"},
+		{Set, IfAbsent, "SetIfAbsent", "key value"},
+		{Touch, Ordinary, "Compute ComputeIfPresent", "key"},
+		{Evict, Ordinary, "Invalidate", "key"},
+		{Flush, Ordinary, "InvalidateAll", ""},
+	}},
+	{otter, "github.com/maypok86/otter", "baseCache CacheWithVariableTTL", []row{
+		{Get, Ordinary, "Get", "key"},
+		{Get, Presence, "Has", "key"},
+		{Set, Ordinary, "Set", "key value"},
+		{Evict, Ordinary, "Delete", "key"},
+		{Flush, Ordinary, "Clear DeleteByFunc", ""},
+	}},
+	{theine, "github.com/Yiling-J/theine-go", "Cache HybridCache", []row{
+		{Get, Ordinary, "Get", "key"}, {Set, Ordinary, "Set SetWithTTL", "key value"}, {Evict, Ordinary, "Delete", "key"},
+	}},
+	{theine, "github.com/Yiling-J/theine-go", "LoadingCache HybridLoadingCache", []row{
+		{Get, Loads, "Get", "key"}, {Set, Ordinary, "Set SetWithTTL", "key value"}, {Evict, Ordinary, "Delete", "key"},
+	}},
+	{&Library{Name: "ttlcache", Expiry: ExpiryUnknown}, "github.com/jellydator/ttlcache github.com/ReneKroon/ttlcache", "Cache", []row{
+		{Get, Ordinary, "Get", "key"},
+		{Get, Presence, "Has", "key"},
+		{Get, Consumes, "GetAndDelete", "key"},
+		{Get, Ordinary, "GetOrSet", "key value"},
+		{Get, Ordinary, "GetOrSetFunc", "key loader"},
+		{Set, Ordinary, "Set SetWithTTL", "key value"},
+		{Evict, Ordinary, "Delete Remove", "key"},
+		{Flush, Ordinary, "DeleteAll Purge", ""},
+	}},
+	{&Library{Name: "bigcache", Sharing: Copies, Expiry: ByConstructor}, "github.com/allegro/bigcache", "BigCache", []row{
+		{Get, Ordinary, "Get GetWithInfo", "key"}, {Set, Ordinary, "Set", "key value"}, {Evict, Ordinary, "Delete", "key"}, {Flush, Ordinary, "Reset", ""},
+	}},
+	{&Library{Name: "freecache", Sharing: Copies}, "github.com/coocood/freecache", "Cache", []row{
+		{Get, Ordinary, "Get GetInt MultiGet Peek GetWithExpiration GetIntWithExpiration PeekWithExpiration GetWithBuf GetWithExpirationAndBuf", "key"},
+		{Get, Ordinary, "GetOrSet", "key value seconds"},
+		{Set, Ordinary, "Set SetInt SetAndGet", "key value seconds"},
+		{Evict, Ordinary, "Del DelInt", "key"},
+		{Flush, Ordinary, "Clear", ""},
+	}},
+	{&Library{Name: "fastcache", Sharing: Copies}, "github.com/VictoriaMetrics/fastcache", "Cache", []row{
+		{Get, Ordinary, "Get HasGet GetBig", "_ key"},
+		{Get, Presence, "Has", "key"},
+		{Set, Ordinary, "Set SetBig", "key value"},
+		{Evict, Ordinary, "Del", "key"},
+		{Flush, Ordinary, "Reset", ""},
+	}},
+	{&Library{Name: "groupcache", Remote: true, Sharing: Copies, Expiry: ExpiryUnknown}, "github.com/golang/groupcache github.com/mailgun/groupcache", "Group", []row{
+		{Get, Loads, "Get", "key into"}, {Set, Ordinary, "Set", "key value"}, {Evict, Ordinary, "Remove", "key"},
+	}},
+	{&Library{Name: "groupcache/lru"}, "github.com/golang/groupcache/lru k8s.io/utils/lru", "Cache", []row{
+		{Get, Ordinary, "Get", "key"}, {Set, Ordinary, "Add", "key value"}, {Evict, Ordinary, "Remove", "key"}, {Flush, Ordinary, "Clear", ""},
+	}},
+	{sturdyc, sturdycPackages, "Client", []row{
+		{Get, Ordinary, "Get GetMany", "key"},
+		{Get, Ordinary, "GetOrFetch", "key loader"},
+		{Set, Ordinary, "Passthrough", "key loader"},
+		{Set, Ordinary, "Set", "key value"},
+		{Set, Ordinary, "SetMany", "pairs"},
+		{Evict, Ordinary, "Delete", "key"},
+	}},
+	{sturdyc, sturdycPackages, "-", []row{{Get, Ordinary, "GetOrFetch", "store key loader"}, {Set, Ordinary, "Passthrough", "store key loader"}}},
+	{&Library{Name: "ccache"}, "github.com/karlseguin/ccache", "Cache", []row{
+		{Get, Ordinary, "Get GetWithoutPromote TrackingGet", "key"},
+		{Get, Ordinary, "Fetch", "key _ loader"},
+		{Set, Ordinary, "Set TrackingSet Replace", "key value"},
+		{Set, IfAbsent, "Setnx", "key value"},
+		{Evict, Ordinary, "Delete", "key"},
+		{Flush, Ordinary, "Clear DeletePrefix DeleteFunc", ""},
+	}},
+	{&Library{Name: "gocache", Sharing: SharingUnknown, Expiry: ExpiryUnknown}, "github.com/eko/gocache/lib/cache github.com/eko/gocache/cache", "Cache CacheInterface SetterCacheInterface ChainCache MetricCache", []row{
+		{Get, Ordinary, "Get GetWithTTL", "key"}, {Set, Ordinary, "Set", "key value"}, {Evict, Ordinary, "Delete", "key"}, {Flush, Ordinary, "Clear Invalidate", ""},
+	}},
+	{&Library{Name: "gocache", Remote: true, Sharing: Copies, Expiry: ExpiryUnknown, Codec: "msgpack"}, "github.com/eko/gocache/lib/marshaler github.com/eko/gocache/marshaler", "Marshaler", []row{
+		{Get, Ordinary, "Get", "key into"}, {Set, Ordinary, "Set", "key value"}, {Evict, Ordinary, "Delete", "key"}, {Flush, Ordinary, "Clear Invalidate", ""},
+	}},
+	{&Library{Name: "gcache (GoFrame)", Sharing: SharingUnknown}, "github.com/gogf/gf/os/gcache", "- Cache Adapter localAdapter", []row{
+		{Get, Ordinary, "Get MustGet", "key"},
+		{Get, Presence, "Contains", "key"},
+		{Get, Ordinary, "GetOrSet MustGetOrSet", "key value"},
+		{Get, Ordinary, "GetOrSetFunc GetOrSetFuncLock MustGetOrSetFunc MustGetOrSetFuncLock", "key loader"},
+		{Set, Ordinary, "Set Update", "key value"},
+		{Set, IfAbsent, "SetIfNotExist", "key value"},
+		{Evict, Ordinary, "Remove Removes", "key"},
+		{Flush, Ordinary, "Clear", ""},
+	}},
+	{&Library{Name: "rockscache", Remote: true, Sharing: Copies}, "github.com/dtm-labs/rockscache", "Client", []row{
+		{Get, Ordinary, "Fetch Fetch2 FetchBatch FetchBatch2", "key _ loader"},
+		{Get, Ordinary, "RawGet", "key"},
+		{Set, Ordinary, "RawSet", "key value"},
+		{Evict, Ordinary, "TagAsDeleted TagAsDeleted2 TagAsDeletedBatch TagAsDeletedBatch2", "key"},
+	}},
+	{&Library{Name: "jetcache-go", Remote: true, Sharing: Copies, Expiry: ExpiryUnknown, Codec: "msgpack"}, "github.com/mgtv-tech/jetcache-go", "Cache", []row{
+		{Get, Ordinary, "Get GetSkippingLocal", "key into"},
+		{Get, Presence, "Exists", "key"},
+		{Get, Ordinary, "Once", "key into=Value,loader=Do,lifetime=TTL"},
+		{Set, Ordinary, "Set", "key value=Value,loader=Do,lifetime=TTL"},
+		{Evict, Ordinary, "Delete DeleteFromLocalCache", "key"},
+	}},
+	{goZero, goZeroStores + "sqlc", "CachedConn", withCtx(
+		row{Get, Ordinary, "GetCache", "key into"},
+		row{Get, Ordinary, "QueryRow", "into key filler"},
+		row{Get, Ordinary, "QueryRowIndex", "into key _ filler"},
+		row{Set, Ordinary, "SetCache SetCacheWithExpire", "key value"},
+		row{Evict, Ordinary, "DelCache", "key"},
+		row{Evict, Ordinary, "Exec", "writer key"},
+	)},
+	{goZero, goZeroStores + "cache", "Cache", withCtx(
+		row{Get, Ordinary, "Get", "key into"},
+		row{Get, Ordinary, "Take TakeWithExpire", "into key filler"},
+		row{Set, Ordinary, "Set SetWithExpire", "key value"},
+		row{Evict, Ordinary, "Del", "key"},
+	)},
+	{&Library{Name: "go-zero", Remote: true, Sharing: Copies}, goZeroStores + "redis", "Redis", withCtx(
+		row{Get, Ordinary, "Get Mget Hgetall Smembers", "key"},
+		row{Get, Ordinary, "Hget Hmget", "key subkey"},
+		row{Get, Presence, "Exists", "key"},
+		row{Set, Ordinary, "Set Hmset", "key value"},
+		row{Set, Ordinary, "Setex", "key value seconds"},
+		row{Set, Ordinary, "Hset", "key subkey value"},
+		row{Set, IfAbsent, "Setnx SetnxEx", "key value"},
+		row{Evict, Ordinary, "Del Hdel", "key"},
+		row{Touch, Counts, "Incr Incrby Decr Decrby Hincrby", "key"},
+		row{Expire, Ordinary, "Expire", "key seconds"},
+	)},
+	{&Library{Name: "go-structr", Sharing: Copies, Indexed: true}, "codeberg.org/gruf/go-structr", "Cache", []row{
+		{Get, Ordinary, "GetOne Get", "subkey key"},
+		{Get, Ordinary, "LoadOne Load", "subkey key loader"},
+		{Set, Ordinary, "Put", "values"},
+		{Set, Ordinary, "Store", "value writer"},
+		{Evict, Ordinary, "Invalidate", "subkey key"},
+		{Flush, Ordinary, "Clear", ""},
+		{Inspect, Ordinary, "Index", ""},
+	}},
+	{&Library{Name: "singleflight", Flight: true}, "golang.org/x/sync/singleflight github.com/golang/groupcache/singleflight", "Group", []row{
+		{Get, Ordinary, "Do DoChan", "key loader"}, {Inspect, Ordinary, "Forget", ""},
+	}},
+	{&Library{Name: "sync.Map", General: true}, "sync", "Map", []row{
+		{Get, Ordinary, "Load", "key"},
+		{Get, Consumes, "LoadAndDelete", "key"},
+		{Get, Ordinary, "LoadOrStore", "key value"},
+		{Set, Ordinary, "Store Swap", "key value"},
+		{Evict, Ordinary, "Delete CompareAndDelete", "key"},
+		{Flush, Ordinary, "Clear", ""},
+	}},
+})
 
 // RuntimePackage is the import path of cachevet's own cache.
 const RuntimePackage = "github.com/cachevet/cachevet/cache"
 
-var storeCalls, storePackages = indexLibraries()
+// Runtime is that cache. Only its projections are judged, since it keeps the rest of the contract itself.
+var Runtime = &Library{Name: "cachevet", Sharing: Copies, Expiry: ExpiryUnknown}
 
-func indexLibraries() (map[Callee]*StoreCall, map[string]bool) {
-	calls, packages := map[Callee]*StoreCall{}, map[string]bool{}
-	for _, lib := range libraries {
-		for _, r := range lib.rows {
-			call := &StoreCall{Library: lib.name, Action: r.action, Flags: lib.flags | r.flags, Codec: lib.codec, Arguments: parseArguments(r.arguments)}
-			for path := range strings.FieldsSeq(lib.packages) {
-				packages[path] = path != "sync"
-				for receiver := range strings.FieldsSeq(lib.types) {
+// A name is that of a function, or of a method of a type. A whole type has no method.
+type name struct{ pkg, owner, method string }
+
+var storeCalls, storeTypes, storePackages = indexClients()
+
+func indexClients() (map[name]*StoreCall, map[name]*Library, map[string]bool) {
+	calls, types, packages := map[name]*StoreCall{}, map[name]*Library{}, map[string]bool{}
+	for _, c := range clients {
+		for path := range strings.FieldsSeq(c.packages) {
+			packages[path] = path != "sync"
+			for owner := range strings.FieldsSeq(c.types) {
+				if owner = strings.TrimPrefix(owner, "-"); owner != "" {
+					types[name{pkg: path, owner: owner}] = c.library
+				}
+				for _, r := range c.rows {
 					for method := range strings.FieldsSeq(r.methods) {
-						calls[Callee{path, strings.TrimPrefix(receiver, "-"), method}] = call
+						calls[name{path, owner, method}] = r.call(c.library, method)
 					}
 				}
 			}
 		}
 	}
-	return calls, packages
+	return calls, types, packages
 }
 
 // LibraryCall returns what a call does to a catalogued store, or nil.
-func LibraryCall(callee Callee) *StoreCall { return storeCalls[callee] }
+func LibraryCall(callee *ir.Symbol) *StoreCall {
+	if call := storeCalls[name{callee.Pkg, callee.Owner, callee.Name}]; call != nil {
+		return call
+	}
+	library := storeTypes[name{pkg: callee.Pkg, owner: callee.Owner}]
+	params := slices.DeleteFunc(slices.Clone(callee.Type.Params), (*ir.Type).IsContext)
+	if library != nil && len(params) > 0 && (params[0].IsText() || params[0].IsAny() || params[0].Element().IsText()) {
+		return Unlisted(library)
+	}
+	return nil
+}
 
 // IsLibrary reports whether the package is a catalogued cache library.
 func IsLibrary(path string) bool { return storePackages[path] }
 
-// IsCommandBuilder reports whether the package holds the builders of Built commands.
-func IsCommandBuilder(path string) bool {
-	library, ok := strings.CutSuffix(path, "/internal/cmds")
-	return ok && IsLibrary(library)
+// IsStoreType reports whether values of the type are catalogued stores.
+func IsStoreType(t *ir.Type) bool {
+	t = t.Pointee()
+	return t.Pkg != "" && storeTypes[name{pkg: ir.Unversioned(t.Pkg), owner: t.Name}] != nil
 }
 
-// RedisCommand returns what a command, in any letter case, does; its arguments start at the key.
-func RedisCommand(client *StoreCall, command string) *StoreCall {
-	command = strings.ReplaceAll(command, ".", "") // as in JSON.GET
-	for _, r := range slices.Concat(wireCommands, redisCommands) {
-		if slices.ContainsFunc(strings.Fields(r.methods), func(method string) bool { return strings.EqualFold(method, command) }) {
-			return &StoreCall{Library: client.Library, Action: r.action, Flags: client.Flags | r.flags, Arguments: parseArguments(r.arguments)}
-		}
+func set(list string) map[string]bool {
+	members := map[string]bool{}
+	for member := range strings.FieldsSeq(list) {
+		members[member] = true
 	}
-	return nil
+	return members
 }
+
+var (
+	// ArgumentWrappers are libraries' functions that return their argument in the form that a store call takes.
+	ArgumentWrappers = set("BinaryString CT StringSink ByteViewSink ProtoSink AllocatingByteSliceSink TruncatingByteSliceSink MakeKey MakeKeys")
+	// ReplyDetails are the methods of a reply or an item that tell about the entry, and do not give its value.
+	ReplyDetails = set("Key TTL Cost ExpiresAt Expires Expired RefreshableAt Version IsExpired HasExpired IsCacheHit CacheTTL CachePTTL CachePXAT Name FullName Args Next")
+)

@@ -3,7 +3,8 @@ package catalog
 import (
 	"strings"
 
-	"github.com/cachevet/cachevet/analyzer/internal/model"
+	"github.com/cachevet/cachevet/analyzer/internal/ir"
+	"github.com/cachevet/cachevet/analyzer/internal/term"
 )
 
 // Behaviour is what a well-known function does with its arguments. A method's receiver is argument 0.
@@ -12,6 +13,9 @@ type Behaviour uint8
 // The behaviours. "It" is the argument at Intrinsic.At.
 const (
 	Same          Behaviour = iota + 1 // returns it, as far as a key or a leak can tell
+	Fold                               // returns it in one letter case
+	Clip                               // returns it without spare capacity
+	Chain                              // returns the elements of the lists in it
 	Copy                               // returns a shallow copy of it
 	Spell                              // returns it as text of Width
 	AppendSpelled                      // appends it, as text of Width, to the argument before it
@@ -44,24 +48,27 @@ const (
 	Lookup     // returns what the header or query that is argument 0 holds under it
 	Assign     // sets it, a name, to the next argument in the header or query that is argument 0
 	Unassign
-	Part     // returns the part Path of argument 0, under it if it is an argument
-	Bind     // decodes the part Path of argument 0 into it
-	Serve    // runs the remaining handlers, which write to the Writer of argument 0
-	Extend   // returns the list that is argument 0, with the elements of it appended; or with it, if it is no list
-	Reorder  // writes to the elements of it, and returns it
-	Box      // returns a list element whose Value is it
-	LockHeld // takes an exclusive lock
-	Inert    // does nothing that matters
+	Part    // returns the part Path of argument 0, under it if it is an argument
+	Bind    // decodes the part Path of argument 0 into it
+	Serve   // runs the remaining handlers, which write to the Writer of argument 0
+	Extend  // returns the list that is argument 0, with the elements of it appended; or with it, if it is no list
+	Reorder // writes to the elements of it, and returns it
+	Box     // returns a list element whose Value is it
+	Lock    // takes an exclusive lock
+	Unlock
+	Exit      // does not return
+	Later     // calls it after the work in hand
+	WithValue // returns a context with it as a key, and the next argument as its value
+	Load      // returns what it points to
+	Inert     // does nothing that matters
 )
 
 // An Intrinsic describes one well-known function.
 type Intrinsic struct {
 	Behaviour Behaviour
 	At        int
-	Width     model.Width
+	Width     term.Width
 	Bits      int
-	// Marks are what Same adds.
-	Marks model.Marks
 	// Text is the codec, or for Part the fields, as in "URL.RawQuery"; a "?" joins two parts.
 	Text string
 }
@@ -72,32 +79,32 @@ var intrinsicRows = []struct {
 	intrinsic       Intrinsic
 }{
 	{"strings bytes", "TrimSpace Trim TrimLeft TrimRight TrimPrefix TrimSuffix Clone", Intrinsic{Behaviour: Same}},
-	{"strings bytes", "ToLower ToUpper", Intrinsic{Behaviour: Same, Marks: model.Folded}},
-	{"slices", "Clip", Intrinsic{Behaviour: Same, Marks: model.Clipped}},
+	{"strings bytes", "ToLower ToUpper", Intrinsic{Behaviour: Fold}},
+	{"slices", "Clip", Intrinsic{Behaviour: Clip}},
 	{"path path/filepath", "Clean ToSlash", Intrinsic{Behaviour: Same}},
-	{"slices maps", "Values Sorted Collect", Intrinsic{Behaviour: Same}},
+	{"slices maps", "Values All Sorted Collect", Intrinsic{Behaviour: Same}},
 	{"io", "ReadAll NopCloser LimitReader", Intrinsic{Behaviour: Same}},
 	{"bufio compress/gzip compress/zlib", "NewReader NewWriter", Intrinsic{Behaviour: Same}},
 	{"strings bytes", "NewReader", Intrinsic{Behaviour: Same}},
-	{"time", "Time.UTC Time.Unix Time.UnixNano Time.UnixMilli Time.UnixMicro", Intrinsic{Behaviour: Same}},
-	{"strconv", "Atoi ParseInt ParseUint ParseBool", Intrinsic{Behaviour: Same}},
+	{"time", "Time.UTC Time.Local Time.Unix Time.UnixNano Time.UnixMilli Time.UnixMicro", Intrinsic{Behaviour: Same}},
+	{"strconv", "Atoi ParseInt ParseUint ParseFloat ParseBool", Intrinsic{Behaviour: Same}},
 	{"slices maps", "Clone", Intrinsic{Behaviour: Copy}},
 	{"net/http", "Header.Clone", Intrinsic{Behaviour: Copy}},
 	{"net/http", "Request.WithContext Request.Clone", Intrinsic{Behaviour: Same}},
 
-	{"strconv", "Itoa FormatInt FormatUint FormatFloat", Intrinsic{Behaviour: Spell, Width: model.Digits}},
-	{"strconv", "Quote FormatBool", Intrinsic{Behaviour: Spell, Width: model.Fixed}},
-	{"time", "Time.Format Time.String", Intrinsic{Behaviour: Spell, Width: model.Fixed}},
-	{"github.com/google/uuid github.com/gofrs/uuid", "UUID.String", Intrinsic{Behaviour: Spell, Width: model.Fixed}},
-	{"net/url", "QueryEscape PathEscape Values.Encode", Intrinsic{Behaviour: Spell, Width: model.Escaped}},
-	{"encoding/base64 encoding/base32", "Encoding.EncodeToString", Intrinsic{Behaviour: Spell, At: 1, Width: model.Escaped}},
-	{"encoding/hex", "EncodeToString", Intrinsic{Behaviour: Spell, Width: model.Hex}},
-	{"strconv", "AppendInt AppendUint AppendFloat", Intrinsic{Behaviour: AppendSpelled, At: 1, Width: model.Digits}},
-	{"strconv", "AppendQuote AppendBool", Intrinsic{Behaviour: AppendSpelled, At: 1, Width: model.Fixed}},
-	{"encoding/binary", "AppendUvarint AppendVarint", Intrinsic{Behaviour: AppendSpelled, At: 1, Width: model.Fixed}},
-	{"encoding/binary", byteOrders("AppendUint16 AppendUint32 AppendUint64"), Intrinsic{Behaviour: AppendSpelled, At: 2, Width: model.Fixed}},
-	{"encoding/binary", byteOrders("PutUint16 PutUint32 PutUint64"), Intrinsic{Behaviour: PutSpelled, At: 2, Width: model.Fixed}},
-	{"encoding/binary", "PutUvarint PutVarint", Intrinsic{Behaviour: PutSpelled, At: 1, Width: model.Fixed}},
+	{"strconv", "Itoa FormatInt FormatUint FormatFloat", Intrinsic{Behaviour: Spell, Width: term.Digits}},
+	{"strconv", "Quote FormatBool", Intrinsic{Behaviour: Spell, Width: term.Fixed}},
+	{"time", "Time.Format Time.String", Intrinsic{Behaviour: Spell, Width: term.Fixed}},
+	{"github.com/google/uuid github.com/gofrs/uuid", "UUID.String", Intrinsic{Behaviour: Spell, Width: term.Fixed}},
+	{"net/url", "QueryEscape PathEscape Values.Encode", Intrinsic{Behaviour: Spell, Width: term.Escaped}},
+	{"encoding/base64 encoding/base32", "Encoding.EncodeToString", Intrinsic{Behaviour: Spell, At: 1, Width: term.Escaped}},
+	{"encoding/hex", "EncodeToString", Intrinsic{Behaviour: Spell, Width: term.Hex}},
+	{"strconv", "AppendInt AppendUint AppendFloat", Intrinsic{Behaviour: AppendSpelled, At: 1, Width: term.Digits}},
+	{"strconv", "AppendQuote AppendBool", Intrinsic{Behaviour: AppendSpelled, At: 1, Width: term.Fixed}},
+	{"encoding/binary", "AppendUvarint AppendVarint", Intrinsic{Behaviour: AppendSpelled, At: 1, Width: term.Fixed}},
+	{"encoding/binary", byteOrders("AppendUint16 AppendUint32 AppendUint64"), Intrinsic{Behaviour: AppendSpelled, At: 2, Width: term.Fixed}},
+	{"encoding/binary", byteOrders("PutUint16 PutUint32 PutUint64"), Intrinsic{Behaviour: PutSpelled, At: 2, Width: term.Fixed}},
+	{"encoding/binary", "PutUvarint PutVarint", Intrinsic{Behaviour: PutSpelled, At: 1, Width: term.Fixed}},
 	{"encoding/binary", byteOrders("Uint64"), Intrinsic{Behaviour: Same, At: 1}},
 
 	{"fmt", "Sprintf", Intrinsic{Behaviour: Sprintf}},
@@ -113,14 +120,15 @@ var intrinsicRows = []struct {
 	{"bytes", methods("Buffer", "Write WriteString WriteByte WriteRune ReadFrom"), Intrinsic{Behaviour: Write, At: 1}},
 	{"io", "WriteString Copy Writer.Write StringWriter.WriteString", Intrinsic{Behaviour: Write, At: 1}},
 	{"hash/maphash github.com/cespare/xxhash", "Hash.Write Hash.WriteString Hash.WriteByte Digest.Write Digest.WriteString", Intrinsic{Behaviour: Write, At: 1}},
-	{"encoding/binary", "Write", Intrinsic{Behaviour: Write, At: 2, Width: model.Fixed}},
+	{"encoding/binary", "Write", Intrinsic{Behaviour: Write, At: 2, Width: term.Fixed}},
 	{"strings bytes hash hash/maphash github.com/cespare/xxhash", "Builder.Reset Buffer.Reset Hash.Reset Digest.Reset", Intrinsic{Behaviour: Reset}},
 	{"strings bytes", "Builder.String Buffer.String Buffer.Bytes", Intrinsic{Behaviour: Contents}},
 	{"bytes", "NewBuffer NewBufferString", Intrinsic{Behaviour: NewBuffer}},
 	{
-		"crypto/sha256 crypto/sha1 crypto/sha512 crypto/md5 crypto/sha3 crypto/hmac hash/fnv hash/crc32 hash/crc64 hash/adler32 github.com/cespare/xxhash",
+		"crypto/sha256 crypto/sha1 crypto/sha512 crypto/md5 crypto/sha3 hash/fnv hash/crc32 hash/crc64 hash/adler32 github.com/cespare/xxhash",
 		"New New224 New256 New384 New512 New32 New32a New64 New64a New128 New128a NewIEEE", Intrinsic{Behaviour: NewBuffer, At: -1},
 	},
+	{"crypto/hmac", "New", Intrinsic{Behaviour: NewBuffer, At: 1, Width: term.Fixed}},
 	{"hash", "Hash.Sum", Intrinsic{Behaviour: Sum}},
 	{"hash", "Hash32.Sum32", Intrinsic{Behaviour: Sum, Bits: 32}},
 	{"hash hash/maphash github.com/cespare/xxhash", "Hash64.Sum64 Hash.Sum64 Digest.Sum64 Digest.Sum", Intrinsic{Behaviour: Sum, Bits: 64}},
@@ -133,7 +141,7 @@ var intrinsicRows = []struct {
 	{"bytes slices strings crypto/hmac time", "Equal EqualFold Time.Equal", Intrinsic{Behaviour: Equal}},
 	{"time", "Time.Before", Intrinsic{Behaviour: Before}},
 	{"time", "Time.After", Intrinsic{Behaviour: After}},
-	{"errors github.com/pkg/errors", "Is", Intrinsic{Behaviour: IsError}},
+	{"errors github.com/pkg/errors github.com/cockroachdb/errors", "Is", Intrinsic{Behaviour: IsError}},
 	{"errors fmt github.com/pkg/errors google.golang.org/grpc/status", "New Errorf Error", Intrinsic{Behaviour: NewError}},
 	{"github.com/pkg/errors", "Wrap Wrapf WithStack WithMessage WithMessagef", Intrinsic{Behaviour: Same}},
 	{"time", "Now Since Until", Intrinsic{Behaviour: Clock}},
@@ -144,11 +152,9 @@ var intrinsicRows = []struct {
 	},
 
 	{"context", "Context.Value", Intrinsic{Behaviour: ContextValue, At: 1}},
-	{"github.com/gin-gonic/gin", methods("Context", "Get MustGet GetString GetInt GetInt64 GetBool Value"), Intrinsic{Behaviour: ContextValue, At: 1}},
-	{"github.com/labstack/echo github.com/gofiber/fiber", "Context.Get Ctx.Locals", Intrinsic{Behaviour: ContextValue, At: 1}},
 	{"google.golang.org/grpc/metadata", "ValueFromIncomingContext", Intrinsic{Behaviour: ContextValue, At: 1}},
 	{"net/http", "Request.Context", Intrinsic{Behaviour: NewContext}},
-	{"context", "Background TODO WithValue WithCancel WithTimeout WithDeadline WithoutCancel Context.Done Context.Err", Intrinsic{Behaviour: NewContext}},
+	{"context", "Background TODO WithCancel WithTimeout WithDeadline WithoutCancel Context.Done Context.Err", Intrinsic{Behaviour: NewContext}},
 	{"net/http net/url", "Header.Get Header.Values Values.Get Values.Has", Intrinsic{Behaviour: Lookup, At: 1}},
 	{"net/http net/url", "Header.Set Header.Add Values.Set Values.Add", Intrinsic{Behaviour: Assign, At: 1}},
 	{"net/http net/url", "Header.Del Values.Del", Intrinsic{Behaviour: Unassign, At: 1}},
@@ -160,7 +166,7 @@ var intrinsicRows = []struct {
 	{"net/http", "Request.PathValue", Intrinsic{Behaviour: Part, At: 1, Text: "URL.Path"}},
 	{"net/http", "Request.Cookie", Intrinsic{Behaviour: Part, At: 1, Text: "Header.Cookie"}},
 	{"net/http", "Request.BasicAuth", Intrinsic{Behaviour: Part, Text: "Header.Authorization"}},
-	{"github.com/gin-gonic/gin github.com/labstack/echo", methods("Context", "Query DefaultQuery QueryParam"), Intrinsic{Behaviour: Part, At: 1, Text: "Request.URL.RawQuery"}},
+	{"github.com/gin-gonic/gin github.com/labstack/echo", methods("Context", "Query DefaultQuery GetQuery QueryArray QueryParam"), Intrinsic{Behaviour: Part, At: 1, Text: "Request.URL.RawQuery"}},
 	{"github.com/gin-gonic/gin github.com/labstack/echo", "Context.Param", Intrinsic{Behaviour: Part, At: 1, Text: "Request.URL.Path"}},
 	{"github.com/gin-gonic/gin", "Context.GetHeader", Intrinsic{Behaviour: Part, At: 1, Text: "Request.Header"}},
 	{"github.com/labstack/echo", "Context.Request", Intrinsic{Behaviour: Part, Text: "Request"}},
@@ -181,19 +187,27 @@ var intrinsicRows = []struct {
 	{"maps", "Copy DeleteFunc", Intrinsic{Behaviour: Reorder}},
 	{"github.com/gomodule/redigo/redis github.com/garyburd/redigo/redis", "Args.Add Args.AddFlat", Intrinsic{Behaviour: Extend, At: 1}},
 	{"container/list", "List.PushFront List.PushBack", Intrinsic{Behaviour: Box, At: 1}},
-	{"sync", "Mutex.Lock RWMutex.Lock", Intrinsic{Behaviour: LockHeld}},
-	{"sync", "Mutex.Unlock RWMutex.Unlock RWMutex.RLock RWMutex.RUnlock WaitGroup.Add WaitGroup.Done WaitGroup.Wait Pool.Put", Intrinsic{Behaviour: Inert}},
+	{"sync", "Mutex.Lock RWMutex.Lock", Intrinsic{Behaviour: Lock}},
+	{"sync", "Mutex.Unlock RWMutex.Unlock", Intrinsic{Behaviour: Unlock}},
+	{"os log", "Exit Fatal Fatalf Fatalln Panic Panicf", Intrinsic{Behaviour: Exit}},
+	{"time context", "AfterFunc", Intrinsic{Behaviour: Later, At: 1}},
+	{"context", "WithValue", Intrinsic{Behaviour: WithValue, At: 1}},
+	{"slices", "Concat", Intrinsic{Behaviour: Chain}},
+	{"sync/atomic", "Pointer.Load Value.Load", Intrinsic{Behaviour: Load}},
+	{"sync", "RWMutex.RLock RWMutex.RUnlock WaitGroup.Add WaitGroup.Done WaitGroup.Wait Pool.Put", Intrinsic{Behaviour: Inert}},
 	{"strings bytes", "Builder.Grow Buffer.Grow", Intrinsic{Behaviour: Inert}},
 	{"compress/gzip compress/zlib bufio io", "Writer.Close Writer.Flush Closer.Close", Intrinsic{Behaviour: Inert}},
 	{"fmt", "Print Printf Println", Intrinsic{Behaviour: Inert}},
 }
 
 var codecs = map[string]string{
-	"json":     "encoding/json github.com/goccy/go-json github.com/json-iterator/go github.com/bytedance/sonic",
+	"json":     "encoding/json encoding/json/jsontext github.com/go-json-experiment/json github.com/segmentio/encoding/json github.com/goccy/go-json github.com/json-iterator/go github.com/bytedance/sonic",
 	"gob":      "encoding/gob",
 	"msgpack":  "github.com/vmihailenco/msgpack",
 	"protobuf": "google.golang.org/protobuf/proto google.golang.org/protobuf/encoding/protojson github.com/golang/protobuf/proto github.com/gogo/protobuf/proto",
-	"other":    "encoding/xml gopkg.in/yaml go.yaml.in/yaml github.com/fxamacker/cbor",
+	"xml":      "encoding/xml",
+	"yaml":     "gopkg.in/yaml go.yaml.in/yaml github.com/goccy/go-yaml",
+	"cbor":     "github.com/fxamacker/cbor",
 }
 
 var codecRows = map[string]Intrinsic{
@@ -201,6 +215,8 @@ var codecRows = map[string]Intrinsic{
 	"API.Marshal API.MarshalToString MarshalOptions.Marshal":           {Behaviour: Encode, At: 1},
 	"Unmarshal UnmarshalFromString UnmarshalString":                    {Behaviour: Decode},
 	"API.Unmarshal API.UnmarshalFromString UnmarshalOptions.Unmarshal": {Behaviour: Decode, At: 1},
+	"MarshalWrite MarshalEncode":                                       {Behaviour: EncodeTo, At: 1},
+	"UnmarshalRead UnmarshalDecode":                                    {Behaviour: DecodeFrom, At: 1},
 	"NewEncoder NewDecoder":                                            {Behaviour: NewStream},
 	"Encoder.Encode":                                                   {Behaviour: EncodeTo, At: 1},
 	"Decoder.Decode":                                                   {Behaviour: DecodeFrom, At: 1},
@@ -210,14 +226,11 @@ var codecRows = map[string]Intrinsic{
 var wireMethods = map[string]*Intrinsic{
 	"Marshal": {Behaviour: Encode, Text: "protobuf"}, "MarshalVT": {Behaviour: Encode, Text: "protobuf"},
 	"Unmarshal": {Behaviour: DecodeSelf, At: 1, Text: "protobuf"}, "UnmarshalVT": {Behaviour: DecodeSelf, At: 1, Text: "protobuf"},
-	"MarshalTo": nil, "MarshalToVT": nil, "MarshalToSizedBuffer": nil, "MarshalToSizedBufferVT": nil, "Size": nil, "SizeVT": nil,
+	"MarshalToSizedBuffer": {Behaviour: Inert}, "MarshalToSizedBufferVT": {Behaviour: Inert},
 }
 
-// WireMethod reports whether a protobuf message's method is part of its codec, and what it does if that matters.
-func WireMethod(name string) (known *Intrinsic, isWire bool) {
-	known, isWire = wireMethods[name]
-	return known, isWire
-}
+// WireMethod returns what a protobuf message's method does, if it is part of its codec.
+func WireMethod(method string) *Intrinsic { return wireMethods[method] }
 
 func methods(receiver, names string) string {
 	return receiver + "." + strings.Join(strings.Fields(names), " "+receiver+".")
@@ -229,16 +242,16 @@ func byteOrders(names string) string {
 
 var intrinsics = indexIntrinsics()
 
-func indexIntrinsics() map[Callee]*Intrinsic {
-	index := map[Callee]*Intrinsic{}
+func indexIntrinsics() map[name]*Intrinsic {
+	index := map[name]*Intrinsic{}
 	add := func(packages, names string, intrinsic Intrinsic) {
 		for path := range strings.FieldsSeq(packages) {
-			for name := range strings.FieldsSeq(names) {
-				receiver, method, isMethod := strings.Cut(name, ".")
+			for full := range strings.FieldsSeq(names) {
+				receiver, method, isMethod := strings.Cut(full, ".")
 				if !isMethod {
-					receiver, method = "", name
+					receiver, method = "", full
 				}
-				index[Callee{path, receiver, method}] = &intrinsic
+				index[name{path, receiver, method}] = &intrinsic
 			}
 		}
 	}
@@ -255,28 +268,6 @@ func indexIntrinsics() map[Callee]*Intrinsic {
 }
 
 // KnownCall returns what a well-known function does, or nil.
-func KnownCall(callee Callee) *Intrinsic { return intrinsics[callee] }
-
-// Hides returns the marks of the fields that a codec leaves out.
-func Hides(codec string) model.Marks {
-	switch codec {
-	case "":
-		return 0
-	case "json":
-		return model.Unexported | model.NoJSON
-	case "msgpack":
-		return model.Unexported | model.NoMsgpack
-	}
-	return model.Unexported
-}
-
-var ioPackages = []string{"os", "net/http", "net/rpc", "net/smtp", "io/fs", "io/ioutil", "syscall", "crypto/tls", "google.golang.org/grpc"}
-
-// DoesIO reports whether calls into the package reach outside the process.
-func DoesIO(path string) bool { return path == "net" || under(path, ioPackages) || IsDatabase(path) }
-
-// IsStandard reports whether the package belongs to the standard library or its x/ extensions.
-func IsStandard(path string) bool {
-	host, _, _ := strings.Cut(path, "/")
-	return !strings.Contains(host, ".") || host == "golang.org"
+func KnownCall(callee *ir.Symbol) *Intrinsic {
+	return intrinsics[name{callee.Pkg, callee.Owner, callee.Name}]
 }

@@ -1,122 +1,99 @@
-// Package engine analyses one package: it evaluates the functions, groups their cache operations into
-// families, runs the rules and exchanges facts with the packages around it.
+// Package engine runs the analysis: it links a program's units, groups their operations into families and runs the rules.
 package engine
 
 import (
 	"cmp"
-	"errors"
-	"go/token"
-	"go/types"
+	"fmt"
+	"io"
 	"slices"
 
-	"golang.org/x/tools/go/analysis"
-
 	"github.com/cachevet/cachevet/analyzer/internal/catalog"
-	"github.com/cachevet/cachevet/analyzer/internal/directive"
-	"github.com/cachevet/cachevet/analyzer/internal/facts"
 	"github.com/cachevet/cachevet/analyzer/internal/family"
 	"github.com/cachevet/cachevet/analyzer/internal/fix"
-	"github.com/cachevet/cachevet/analyzer/internal/flow"
-	"github.com/cachevet/cachevet/analyzer/internal/model"
+	"github.com/cachevet/cachevet/analyzer/internal/inventory"
+	"github.com/cachevet/cachevet/analyzer/internal/ir"
+	"github.com/cachevet/cachevet/analyzer/internal/link"
+	"github.com/cachevet/cachevet/analyzer/internal/naming"
 	"github.com/cachevet/cachevet/analyzer/internal/rules"
+	"github.com/cachevet/cachevet/analyzer/internal/rules/expiry"
+	"github.com/cachevet/cachevet/analyzer/internal/rules/failurecached"
+	"github.com/cachevet/cachevet/analyzer/internal/rules/invalidation"
+	"github.com/cachevet/cachevet/analyzer/internal/rules/keycollision"
+	"github.com/cachevet/cachevet/analyzer/internal/rules/keydeps"
+	"github.com/cachevet/cachevet/analyzer/internal/rules/keyscope"
+	"github.com/cachevet/cachevet/analyzer/internal/rules/projection"
+	"github.com/cachevet/cachevet/analyzer/internal/rules/sharedmutation"
+	"github.com/cachevet/cachevet/analyzer/internal/rules/versioncheck"
 	"github.com/cachevet/cachevet/analyzer/report"
 )
 
-// Options are the user's settings that change what the engine sees.
+// Options are the user's settings that change what the engine sees or reports.
 type Options struct {
-	Strict bool
+	rules.Settings
 	// Scopes, Forbidden and Versions add to the built-in words and fields.
 	Scopes, Forbidden, Versions []string
 	Stores                      []catalog.Custom
-	Directives                  []directive.Directive
+	// Only, if set, is the one package to start from. Code that is not among the units may then call into them.
+	Only string
+	// Dump, if set, names a function, as in "Service.Card", whose trace is written to Log.
+	Dump string
+	Log  io.Writer
 }
 
-// FactTypes lists the facts that Run imports and exports.
-func FactTypes() []analysis.Fact { return facts.Types() }
-
-// Run analyses the package of pass, whose analyzer must declare FactTypes. It reports nothing itself.
-func Run(pass *analysis.Pass, options Options) (*report.Package, error) {
-	files := sortFiles(pass)
-	if len(files.evaluated) == 0 {
-		return &report.Package{}, nil
-	}
-	words := catalog.NewVocabulary(options.Scopes, options.Forbidden, options.Versions)
-	declarations := newDeclarations(pass, options.Directives)
-	var unreadable error
-	evaluated := flow.Evaluate(flow.Input{
-		Fset: pass.Fset, Package: pass.Pkg, Info: pass.TypesInfo, Files: files.evaluated,
-		Words: words, Stores: options.Stores, Declared: declarations.of, DeclaredAt: declarations.at,
-		Imported: func(object types.Object) *model.Summary {
-			var fact facts.Summary
-			if object.Pkg() == nil || !pass.ImportObjectFact(object, &fact) {
-				return nil
-			}
-			summary, err := fact.Get()
-			unreadable = errors.Join(unreadable, err)
-			return summary
-		},
-	})
-	if unreadable != nil {
-		return nil, unreadable
-	}
-
-	entries, imports := importEntries(pass, files)
-	families := family.Group(pass.Pkg.Path(), pass.Pkg.Name(), words, evaluated.Functions, entries)
-	result := &report.Package{
-		Findings: findings(pass, files, rules.Check(families, imports, options.Strict)),
-		Families: families.Inventory(pass.Fset, files.isJudged),
-	}
-	for _, export := range evaluated.Exports {
-		pass.ExportObjectFact(export.Object, facts.NewSummary(families.Publish(export.Summary, files.isJudged)))
-	}
-	if entries := families.Exported(); len(entries) > 0 {
-		pass.ExportPackageFact(&facts.Entries{List: entries})
-	}
-	return result, nil
+var checks = []struct {
+	rule  report.Rule
+	check func(*rules.Pass)
+}{
+	{report.KeyScope, keyscope.Check}, {report.Projection, projection.Check}, {report.VersionCheck, versioncheck.Check},
+	{report.KeyDeps, keydeps.Check}, {report.KeyCollision, keycollision.Check}, {report.Invalidation, invalidation.Check},
+	{report.SharedMutation, sharedmutation.Check}, {report.FailureCached, failurecached.Check}, {report.Expiry, expiry.Check},
 }
 
-// importEntries returns the entries that the package's imports pass on, and which import passed whose.
-func importEntries(pass *analysis.Pass, files fileSet) ([]family.Entry, []rules.Import) {
-	var entries []family.Entry
-	var imports []rules.Import
-	seen := map[*types.Package]bool{}
-	for _, file := range files.evaluated {
-		for _, spec := range file.Imports {
-			name := pass.TypesInfo.PkgNameOf(spec)
-			var fact facts.Entries
-			if name == nil || seen[name.Imported()] || !pass.ImportPackageFact(name.Imported(), &fact) {
-				continue
-			}
-			seen[name.Imported()] = true
-			imported := rules.Import{Pos: spec.Pos(), Packages: map[string]bool{}}
-			for _, entry := range fact.List {
-				imported.Packages[entry.Package] = true
-			}
-			entries, imports = append(entries, fact.List...), append(imports, imported)
+// Link analyses the units together.
+func Link(units []*ir.Unit, options Options) report.Program {
+	defer stop() //PROF
+	words := naming.NewVocabulary(options.Scopes, options.Forbidden, options.Versions)
+	families := family.Group(link.Link(units, options.Stores, options.Only), words)
+	for _, f := range families.Program.Funcs {
+		if f.Name == options.Dump && f.Name != "" && (f.Parent == nil || families.Program.IsEntry(f)) {
+			fmt.Fprint(options.Log, families.Program.Of(f).Dump())
 		}
 	}
-	return family.Distinct(entries), imports
+	var found []*rules.Finding
+	for _, c := range checks {
+		pass := &rules.Pass{Set: families, Settings: options.Settings, Rule: c.rule}
+		c.check(pass)
+		found = append(found, pass.Findings...)
+	}
+	return report.Program{Findings: findings(families, found), Families: inventory.Rows(families), Gaps: inventory.Gaps(families)}
 }
 
-// findings keeps those in judged files, one for a rule at a position, in the order of the source.
-func findings(pass *analysis.Pass, files fileSet, found []*rules.Finding) []report.Finding {
-	type place struct {
-		rule report.Rule
-		pos  token.Pos
+// findings keeps one for each cause, outside generated code, in the order of the source.
+func findings(families *family.Set, found []*rules.Finding) []report.Finding {
+	type cause struct {
+		rule     report.Rule
+		position report.Position
+		subject  string
 	}
-	seen := map[place]bool{}
+	// A key that omits its reader is a defect, and stands in for the scope that the key lacks.
+	omitsReader := map[string]bool{}
+	for _, f := range found {
+		omitsReader[f.Family] = omitsReader[f.Family] || f.Rule == report.KeyDeps && families.Words.Scope(f.Subject) != ""
+	}
+	seen := map[cause]bool{}
 	var kept []report.Finding
-	for _, finding := range found {
-		// One call can reach two tiers of a store; an import can bring together several pairs.
-		if at := (place{finding.Rule, finding.Pos}); files.isJudged(finding.Pos) && (!seen[at] || finding.Site == nil) {
-			seen[at] = true
-			finding.Fixes = fix.Suggest(pass, finding)
-			kept = append(kept, finding.Finding)
+	for _, f := range found {
+		c := cause{f.Rule, f.Position, f.Subject}
+		if f.Rule == report.Invalidation {
+			c.subject += f.Family
+		}
+		if !seen[c] && !f.At.Frame.Func.Generated && (f.Rule != report.KeyScope || !omitsReader[f.Family]) {
+			seen[c], f.Fix = true, fix.Suggest(families, f)
+			kept = append(kept, f.Finding)
 		}
 	}
 	slices.SortStableFunc(kept, func(a, b report.Finding) int {
-		x, y := pass.Fset.Position(a.Pos), pass.Fset.Position(b.Pos)
-		return cmp.Or(cmp.Compare(x.Filename, y.Filename), cmp.Compare(x.Offset, y.Offset))
+		return cmp.Or(a.Position.Compare(b.Position), cmp.Compare(a.Rule, b.Rule), cmp.Compare(a.Message, b.Message))
 	})
 	return kept
 }

@@ -5,193 +5,175 @@ package fix
 
 import (
 	"go/ast"
+	"go/parser"
 	"go/token"
-	"go/types"
 	"slices"
 	"strconv"
 
-	"golang.org/x/tools/go/analysis"
-
 	"github.com/cachevet/cachevet/analyzer/internal/catalog"
 	"github.com/cachevet/cachevet/analyzer/internal/family"
-	"github.com/cachevet/cachevet/analyzer/internal/model"
+	"github.com/cachevet/cachevet/analyzer/internal/ir"
+	"github.com/cachevet/cachevet/analyzer/internal/protocol"
 	"github.com/cachevet/cachevet/analyzer/internal/rules"
+	"github.com/cachevet/cachevet/analyzer/internal/term"
+	"github.com/cachevet/cachevet/analyzer/report"
 )
 
-// Suggest returns the fix for a finding, if it has a safe one.
-func Suggest(pass *analysis.Pass, finding *rules.Finding) []analysis.SuggestedFix {
-	if finding.Missing == nil && !finding.RunTogether || !isPrivate(finding.Site) {
+// Suggest returns the edits that cure a finding, if there are safe ones.
+func Suggest(families *family.Set, finding *rules.Finding) []report.Edit {
+	if finding.Missing == nil && !finding.RunsTogether {
 		return nil
 	}
-	i := slices.IndexFunc(
-		pass.Files,
-		func(file *ast.File) bool { return file.FileStart <= finding.Pos && finding.Pos < file.FileEnd },
-	)
-	if i < 0 {
+	f := families.Of(finding.Op.Event)
+	holder, function := families.Holder(finding.Op), finding.Op.Trace.Func
+	if f.IsRemote() || f.First.Store.Library == catalog.Abstract || holder.Symbol == nil || token.IsExported(holder.Symbol.Name) {
 		return nil
 	}
-	r := rewriter{pass: pass, file: pass.Files[i]}
-	key := r.keyExpression(finding.Site.Family)
-	if key == nil {
+	r := rewriter{function: function, fset: token.NewFileSet(), nodes: slices.Collect(function.Body.All())}
+	for _, literal := range families.Program.Literals(function) {
+		r.nodes = slices.AppendSeq(r.nodes, literal.Body.All())
+	}
+	definition := r.keyDefinition(slices.Concat(f.Ops(), f.Evictions))
+	if definition == nil {
 		return nil
 	}
-	if finding.RunTogether {
-		return r.quoteParts(key)
+	switch key := r.parse(definition); {
+	case key == nil:
+		return nil
+	case finding.RunsTogether:
+		return r.quoteParts(key, definition.Kids[1])
+	default:
+		return r.addPart(key, finding.Missing)
 	}
-	return r.addPart(key, finding.Missing)
-}
-
-func isPrivate(site *family.Site) bool {
-	store := site.Op.Store
-	hidden := store.Along(func(step *model.Value) bool {
-		return step.Marked(model.Unexported) && !step.Owner.Has(model.Wrapper) ||
-			step.Kind == model.Global && !token.IsExported(model.ShortName(step.Text))
-	}) || len(store.Steps()) == 1 && store.Marked(model.Unexported) && store.Root().Marked(model.Receiver)
-	return hidden && !site.Op.Has(model.Remote|model.Abstract) && len(site.Family.Sites) == len(site.Family.Entries)
 }
 
 type rewriter struct {
-	pass *analysis.Pass
-	file *ast.File
+	function *ir.Func
+	// nodes are those of the function and of its literals.
+	nodes []*ir.Node
+	fset  *token.FileSet
+	file  *ast.File
 }
 
-// keyExpression returns the expression in "key := expression" if that variable is the key of each of the
-// family's operations, and serves nothing else.
-func (r rewriter) keyExpression(f *family.Family) ast.Expr {
-	var operations []token.Pos
-	for _, site := range f.Sites {
-		if site.Op.Defines() && !slices.Contains(operations, site.Op.Pos) {
-			operations = append(operations, site.Op.Pos)
+// keyDefinition returns the statement "key := expression" if that variable is the key of each operation, and
+// serves nothing else.
+func (r *rewriter) keyDefinition(ops []*protocol.Op) *ir.Node {
+	var sites []*ir.Node
+	for _, op := range ops {
+		if op.Trace.Func != r.function || op.Site.Frame.Func.Top() != r.function || op.Key == nil || !op.Key.Is(ops[0].Key) {
+			return nil
+		}
+		if !slices.Contains(sites, op.Site.Node) {
+			sites = append(sites, op.Site.Node)
 		}
 	}
-	var key ast.Expr
-	ast.Inspect(r.file, func(node ast.Node) bool {
-		if assign, ok := node.(*ast.AssignStmt); ok && assign.Tok == token.DEFINE && len(assign.Lhs) == 1 && key == nil {
-			name, _ := assign.Lhs[0].(*ast.Ident)
-			if variable := r.pass.TypesInfo.Defs[name]; variable != nil && isString(variable.Type()) &&
-				r.isKeyOfAll(variable, operations) {
-				key = assign.Rhs[0]
-			}
+	for _, n := range r.nodes {
+		if n.Op != ir.Assign || len(n.Kids) != 2 || !n.Kids[0].Has(ir.Defines) || n.Kids[0].Type.ID != "string" {
+			continue
 		}
-		return key == nil
-	})
-	return key
-}
-
-func isString(t types.Type) bool { return types.Identical(t, types.Typ[types.String]) }
-
-func (r rewriter) isKeyOfAll(variable types.Object, operations []token.Pos) bool {
-	if scope := variable.Parent(); scope == nil ||
-		slices.ContainsFunc(operations, func(pos token.Pos) bool { return !scope.Contains(pos) }) {
-		return false
-	}
-	var used []token.Pos
-	ast.PreorderStack(r.file, nil, func(node ast.Node, stack []ast.Node) bool {
-		if name, ok := node.(*ast.Ident); ok && r.pass.TypesInfo.Uses[name] == variable {
-			used = append(used, keyPosition(name, stack[len(stack)-1]))
+		isUse := func(other *ir.Node) bool {
+			return other.Op == ir.Local && other.Index == n.Kids[0].Index && other != n.Kids[0]
 		}
-		return true
-	})
-	slices.Sort(used)
-	return slices.Equal(used, slices.Sorted(slices.Values(operations)))
-}
-
-// keyPosition returns the position of the call or index that takes name as its first string, or NoPos.
-func keyPosition(name *ast.Ident, parent ast.Node) token.Pos {
-	switch parent := parent.(type) {
-	case *ast.IndexExpr:
-		return parent.Lbrack
-	case *ast.CallExpr:
-		if i := slices.Index(parent.Args, ast.Expr(name)); i == 0 || i == 1 && (len(parent.Args) > 2 || !isStore(parent)) {
-			return parent.Lparen
+		if count(r.nodes, isUse) == len(sites) && !slices.ContainsFunc(sites, func(site *ir.Node) bool { return !slices.ContainsFunc(site.Kids, isUse) }) {
+			return n
 		}
 	}
-	return token.NoPos
+	return nil
 }
 
-// isStore reports whether a call with two arguments takes the second as its value.
-func isStore(call *ast.CallExpr) bool {
-	method, ok := call.Fun.(*ast.SelectorExpr)
-	return ok && catalog.StoreVerb(catalog.Split(method.Sel.Name)).Action == model.Set
+func count[T any](items []T, test func(T) bool) (n int) {
+	for _, item := range items {
+		if test(item) {
+			n++
+		}
+	}
+	return n
 }
 
-func (r rewriter) addPart(key ast.Expr, input *model.Value) []analysis.SuggestedFix {
-	if input.Kind != model.Param {
+// parse reads the function's file again, and returns the expression that a definition assigns; or nil.
+func (r *rewriter) parse(definition *ir.Node) ast.Expr {
+	var err error
+	if r.file, err = parser.ParseFile(r.fset, r.function.File, nil, parser.SkipObjectResolution); err != nil {
 		return nil
 	}
-	_, object := r.pass.Pkg.Scope().Innermost(key.Pos()).LookupParent(input.Text, key.Pos())
-	variable, ok := object.(*types.Var)
-	if !ok || variable.Kind() != types.ParamVar || r.isAssigned(variable) {
+	for node := range ast.Preorder(r.file) {
+		if assign, ok := node.(*ast.AssignStmt); ok && report.Locate(r.fset, assign.TokPos) == r.function.Position(definition) {
+			return assign.Rhs[0]
+		}
+	}
+	return nil
+}
+
+func (r *rewriter) addPart(key ast.Expr, input *term.Term) []report.Edit {
+	if input.Kind != term.Param || input.Type.Kind != ir.String && input.Type.Kind != ir.Number && input.Type.Kind != ir.Bool {
 		return nil
 	}
-	basic, ok := variable.Type().Underlying().(*types.Basic)
-	if !ok {
+	isInput := func(target *ir.Node) bool {
+		return target.Op == ir.Local && int(target.Index) == r.function.Params[input.Index]
+	}
+	isAssigned := slices.ContainsFunc(r.nodes, func(n *ir.Node) bool { return n.Op == ir.Assign && slices.ContainsFunc(n.Kids[:n.Index], isInput) })
+	if isAssigned || r.countVariables(input.Text) > 1 {
 		return nil
 	}
 	pkg, call := "fmt", `.Sprintf("%#v", `
-	if isString(variable.Type()) {
+	if input.Type.ID == "string" {
 		pkg, call = "strconv", ".Quote("
-	} else if basic.Info()&(types.IsString|types.IsNumeric|types.IsBoolean) == 0 {
-		return nil
 	}
-	return r.fix("Add "+input.Text+" to the key", pkg, key.Pos(), insert(key.End(), ` + ":" + `+pkg+call+input.Text+")"))
+	return r.withImport(pkg, r.insert(key.End(), ` + ":" + `+pkg+call+input.Text+")"))
 }
 
-func (r rewriter) isAssigned(variable *types.Var) bool {
-	assigned := false
-	ast.Inspect(r.file, func(node ast.Node) bool {
-		if assign, ok := node.(*ast.AssignStmt); ok {
-			assigned = assigned || slices.ContainsFunc(assign.Lhs, func(target ast.Expr) bool {
-				name, _ := target.(*ast.Ident)
-				return r.pass.TypesInfo.Uses[name] == variable
-			})
-		}
-		return !assigned
-	})
-	return assigned
+func (r *rewriter) countVariables(name string) int {
+	return count(r.function.Vars, func(v ir.Var) bool { return v.Name == name })
 }
 
 // quoteParts quotes the operands of a sum of strings that have no constant between them.
-func (r rewriter) quoteParts(key ast.Expr) []analysis.SuggestedFix {
-	operands := summands(key)
-	varies := func(i int) bool {
-		return i >= 0 && i < len(operands) && r.pass.TypesInfo.Types[operands[i]].Value == nil
+func (r *rewriter) quoteParts(key ast.Expr, lowered *ir.Node) []report.Edit {
+	var operands []ast.Expr
+	var varies []bool
+	for {
+		sum, ok := key.(*ast.BinaryExpr)
+		if !ok || lowered.Op != ir.Binary {
+			break
+		}
+		operands, varies = append(operands, sum.Y), append(varies, lowered.Kids[1].Op != ir.Const)
+		key, lowered = sum.X, lowered.Kids[0]
 	}
-	var edits []analysis.TextEdit
-	for i, operand := range operands {
-		if varies(i) && (varies(i-1) || varies(i+1)) {
-			edits = append(edits, insert(operand.Pos(), "strconv.Quote("), insert(operand.End(), ")"))
+	operands, varies = append(operands, key), append(varies, lowered.Op != ir.Const)
+	var edits []report.Edit
+	for i, operand := range slices.Backward(operands) {
+		if varies[i] && (i > 0 && varies[i-1] || i+1 < len(varies) && varies[i+1]) {
+			edits = append(edits, r.insert(operand.Pos(), "strconv.Quote("), r.insert(operand.End(), ")"))
 		}
 	}
 	if len(edits) == 0 {
 		return nil
 	}
-	return r.fix("Quote the parts of the key", "strconv", key.Pos(), edits...)
+	return r.withImport("strconv", edits...)
 }
 
-func summands(expr ast.Expr) []ast.Expr {
-	if sum, ok := expr.(*ast.BinaryExpr); ok && sum.Op == token.ADD {
-		return append(summands(sum.X), sum.Y)
-	}
-	return []ast.Expr{expr}
+func (r *rewriter) insert(pos token.Pos, text string) report.Edit {
+	file := r.fset.File(pos)
+	return report.Edit{File: r.function.File, Start: file.Offset(pos), End: file.Offset(pos), Text: text, Size: file.Size()}
 }
 
-func insert(pos token.Pos, text string) analysis.TextEdit {
-	return analysis.TextEdit{Pos: pos, End: pos, NewText: []byte(text)}
-}
-
-// fix adds the import of a standard package that the edits use at pos. It gives up if the name is taken.
-func (r rewriter) fix(message, pkg string, pos token.Pos, edits ...analysis.TextEdit) []analysis.SuggestedFix {
-	_, object := r.pass.Pkg.Scope().Innermost(pos).LookupParent(pkg, pos)
-	if name, ok := object.(*types.PkgName); object != nil && (!ok || name.Imported().Path() != pkg) {
-		return nil
-	}
-	if object == nil {
-		edit := insert(r.file.Name.End(), "\n\nimport "+strconv.Quote(pkg))
-		if block, ok := r.file.Decls[0].(*ast.GenDecl); ok && block.Tok == token.IMPORT && block.Lparen.IsValid() {
-			edit = insert(block.Lparen+1, "\n\t"+strconv.Quote(pkg))
+// withImport adds the import of a standard package that the edits use. It gives up if the name is taken.
+func (r *rewriter) withImport(pkg string, edits ...report.Edit) []report.Edit {
+	imported := false
+	for _, spec := range r.file.Imports {
+		path, _ := strconv.Unquote(spec.Path.Value) // the parser has checked it
+		isNamed := spec.Name != nil && spec.Name.Name == pkg || spec.Name == nil && ir.PackageName(path) == pkg
+		if isNamed && path != pkg {
+			return nil
 		}
-		edits = append([]analysis.TextEdit{edit}, edits...)
+		imported = imported || isNamed
 	}
-	return []analysis.SuggestedFix{{Message: message, TextEdits: edits}}
+	switch block, ok := r.file.Decls[0].(*ast.GenDecl); {
+	case r.countVariables(pkg) > 0:
+		return nil
+	case imported:
+		return edits
+	case ok && block.Tok == token.IMPORT && block.Lparen.IsValid():
+		return append([]report.Edit{r.insert(block.Lparen+1, "\n\t"+strconv.Quote(pkg))}, edits...)
+	}
+	return append([]report.Edit{r.insert(r.file.Name.End(), "\n\nimport "+strconv.Quote(pkg))}, edits...)
 }

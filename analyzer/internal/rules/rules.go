@@ -1,119 +1,95 @@
-// Package rules judges a package's key families against the cache contract, one file a rule.
+// Package rules has what the rules share. Each rule is a package beneath it.
 package rules
 
 import (
 	"fmt"
-	"go/token"
 	"slices"
+	"time"
 
 	"github.com/cachevet/cachevet/analyzer/internal/family"
-	"github.com/cachevet/cachevet/analyzer/internal/model"
+	"github.com/cachevet/cachevet/analyzer/internal/protocol"
+	"github.com/cachevet/cachevet/analyzer/internal/term"
 	"github.com/cachevet/cachevet/analyzer/report"
 )
 
-// An Import is a package that the analysed one imports directly.
-type Import struct {
-	Pos token.Pos
-	// Packages are those, itself included, whose entries it passed on.
-	Packages map[string]bool
+// Settings are the user's that change what a rule reports.
+type Settings struct {
+	Strict bool
+	// OneAudience reports whether all readers of a package's caches may see the same.
+	OneAudience func(importPath string) bool
+	// AcceptedTTL is the longest that an entry which nothing evicts may live.
+	AcceptedTTL time.Duration
 }
 
-// A Finding is a fault, with what a fix for it needs.
+// A Pass is one rule's view of a program.
+type Pass struct {
+	*family.Set
+	Settings
+	Rule     report.Rule
+	Findings []*Finding
+}
+
+// A Finding is one that can still be added to.
 type Finding struct {
 	report.Finding
-	Site *family.Site
-	// Missing is the input that a key omits.
-	Missing *model.Value
-	// RunTogether is set if a key's parts have nothing between them.
-	RunTogether bool
+	At term.Place
+	// Op is the operation that a fix would change, and Missing the input that it would add to the key.
+	Op      *protocol.Op
+	Missing *term.Term
+	// RunsTogether is set if a fix would keep the parts of the key apart.
+	RunsTogether bool
 }
 
-type checker struct {
-	*family.Package
-	imports  []Import
-	strict   bool
-	findings []*Finding
-	unscoped map[string]bool
-	// These are filled on first use.
-	bySpelling map[string][]*family.Family
-	stored     map[*family.Family][]*family.Site
-	intended   map[string]*family.Entry
-	nouns      map[*family.Family]map[string]bool
+// Families returns those with at least so much evidence of being caches.
+func (p *Pass) Families(least family.Evidence) []*family.Family {
+	return slices.DeleteFunc(slices.Clone(p.All), func(f *family.Family) bool { return !f.Is(least) })
 }
 
-// Check runs every rule.
-func Check(pkg *family.Package, imports []Import, strict bool) []*Finding {
-	c := &checker{
-		Package: pkg, imports: imports, strict: strict, unscoped: map[string]bool{}, nouns: map[*family.Family]map[string]bool{},
-		intended: map[string]*family.Entry{}, stored: map[*family.Family][]*family.Site{},
+// Report adds a finding about an operation's key, at a place.
+func (p *Pass) Report(level report.Level, f *family.Family, op *protocol.Op, at term.Place, format string, args ...any) *Finding {
+	for at.Frame.Func.Generated && at.Frame.Depth > 0 {
+		at = at.Frame.Caller
 	}
-	for _, f := range pkg.Families {
-		if f.IsCache() {
-			c.keyScope(f)
-			c.projection(f)
-			c.versionCheck(f)
-			c.keyDeps(f)
-			c.keyCollision(f)
-		}
-	}
-	c.invalidation()
-	c.sharedMutation()
-	return withoutFlightTwins(c.findings)
-}
-
-// withoutFlightTwins drops a finding on a singleflight's key that is also made on the cache around it.
-func withoutFlightTwins(findings []*Finding) []*Finding {
-	type fault struct{ function, message string }
-	isFlight := func(f *Finding) bool { return f.Site != nil && f.Site.Op.Has(model.Flight) }
-	onCache := map[fault]bool{}
-	for _, f := range findings {
-		if !isFlight(f) {
-			onCache[fault{f.Function, f.Message}] = true
-		}
-	}
-	return slices.DeleteFunc(findings, func(f *Finding) bool { return isFlight(f) && onCache[fault{f.Function, f.Message}] })
-}
-
-func (c *checker) report(rule report.Rule, site *family.Site, format string, args ...any) *Finding {
-	finding := &Finding{Site: site, Finding: report.Finding{
-		Rule: rule, Pos: site.Op.Pos, Message: fmt.Sprintf(format, args...), Function: site.Func.Name, Key: site.Pattern,
+	finding := &Finding{At: at, Op: op, Finding: report.Finding{
+		Rule: p.Rule, Level: level, Position: at.Position(), Package: at.Frame.Func.Pkg, Function: at.Frame.Func.Name,
+		Message: fmt.Sprintf(format, args...), Key: op.Shape.Pattern(), Family: f.ID,
 	}}
-	if site.Family != nil {
-		finding.Family = site.Family.ID
-	}
-	c.findings = append(c.findings, finding)
+	p.Findings = append(p.Findings, finding)
 	return finding
 }
 
-// arises returns the fault of an operation if this function is the first to show it, and the package's
-// callers, with the arguments that they really pass, do not all clear it. fault returns "" for none.
-func arises(site *family.Site, fault func(*model.Op) string) string {
-	found := fault(site.Op)
-	if from := site.Op.From; found == "" || from != nil && !from.Has(model.Muted) && fault(from) != "" {
-		return ""
+// About sets what was leaked or omitted.
+func (f *Finding) About(subject string) *Finding {
+	f.Subject = subject
+	return f
+}
+
+// Step adds a piece of evidence. A place that is not known adds none.
+func (f *Finding) Step(at term.Place, format string, args ...any) *Finding {
+	if at.Frame != nil {
+		step := report.Step{Position: at.Position(), Note: fmt.Sprintf(format, args...)}
+		if !slices.Contains(f.Steps, step) {
+			f.Steps = append(f.Steps, step)
+		}
 	}
-	if !borneOut(site, func(caller *family.Site) bool { return fault(caller.Op) != "" }) {
-		return ""
+	return f
+}
+
+// StepTo adds the call by which an operation's own function reaches it, and then the operation.
+func (f *Finding) StepTo(op *protocol.Op, format string, args ...any) *Finding {
+	if op.Site.Frame.Depth > 0 {
+		f.Step(op.Site.In(0), "%s calls %s", op.Trace.Func.Name, op.Site.In(1).Frame.Func.Name)
 	}
-	return found
+	return f.Step(op.Site, format, args...)
 }
 
-// borneOut reports whether a fault persists up some chain of callers to one whose own are not in view.
-func borneOut(site *family.Site, persists func(*family.Site) bool) bool {
-	return len(site.Callers) == 0 || slices.ContainsFunc(site.Callers, func(caller *family.Site) bool {
-		return persists(caller) && borneOut(caller, persists)
-	})
-}
+// Quoted gives an operation's key for a message.
+func Quoted(op *protocol.Op) string { return fmt.Sprintf("%q", op.Shape.String()) }
 
-// isData reports whether a cache holds what a source owns, as against the results of a pure computation.
-func isData(f *family.Family) bool {
-	return f.IsCache() && (!f.Evidence.Has(family.Memoises) || f.Evidence.Has(family.Sourced))
-}
-
-// overlap reports whether one of two paths lies within the other.
-func overlap(a, b *model.Value) bool { return a.Contains(b) || b.Contains(a) }
-
-// does reports whether any of the sites has one of the actions.
-func does(sites []*family.Site, actions ...model.Action) bool {
-	return slices.ContainsFunc(sites, func(site *family.Site) bool { return slices.Contains(actions, site.Action) })
+// Outside returns the call that leads to an operation from the innermost function that also leads to another place.
+func Outside(op *protocol.Op, other term.Place) term.Place {
+	if other.Frame == nil {
+		return op.Site
+	}
+	return op.Site.In(op.Site.Meet(other))
 }

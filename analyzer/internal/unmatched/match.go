@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/cachevet/cachevet/analyzer/config"
+	"github.com/cachevet/cachevet/analyzer/internal/naming"
 )
 
 // Matched returns the entries that name something which the package declares, imports or holds a value of.
@@ -112,7 +113,7 @@ func (m *matcher) named(t *types.Named) {
 func (m *matcher) fields(owner string, record *types.Struct) {
 	for field := range record.Fields() {
 		m.match(func(e config.Entry) bool {
-			return (e.Key == "forbidden" || e.Key == "versions") && config.NamesField(e.Text, owner, field.Name())
+			return (e.Key == "forbidden" || e.Key == "versions") && naming.NamesField(e.Text, owner, field.Name())
 		})
 		m.walk(field.Type())
 	}
