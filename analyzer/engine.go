@@ -53,6 +53,9 @@ func linkCode(units []*Unit, c Config, only string) (report.Program, error) {
 		if code[i], err = ir.Decode(u.code); err != nil {
 			return report.Program{}, err
 		}
+		for _, f := range code[i].Funcs {
+			f.Generated = f.Generated || u.Dependency // the user cannot edit either
+		}
 	}
 	return engine.Link(code, options), nil
 }

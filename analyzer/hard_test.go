@@ -79,6 +79,13 @@ func planted(declarations, body string) map[string]string {
 
 const plantedKey = "key := \"planted:\" + id\n"
 
+// manyOperations is a long function that stays within the limit on the operations of one trace.
+func manyOperations(name, statement string) hardInput {
+	in := longFunction(name, "", statement, "")
+	in.size = 1500
+	return in
+}
+
 // longFunction repeats a statement, between before and after, to make a function of about that many lines.
 func longFunction(name, before, statement, after string) hardInput {
 	return hardInput{name: name, size: 50_000, generate: func(lines int) map[string]string {
@@ -181,13 +188,13 @@ var hardInputs = []hardInput{
 	longFunction("loops", "", "for i := range # {\nn += i\n}", "s.Source.Flag(n)"),
 	longFunction("field-writes", "v := &struct{ A, B int }{}", "if s.Source.Flag(v.B) {\nv.A = #\n}", "s.Source.Flag(v.A)"),
 	longFunction("appends", "var list []string", "list = append(list, s.Source.Title(\"#\"))", "s.Source.Flag(len(list))"),
-	longFunction("cache-calls-on-one-key", "", "if _, ok := s.Cache.Get(key); !ok {\ns.Cache.Set(key, s.Source.Title(id))\n}", ""),
-	longFunction("cache-calls-on-many-keys", "",
-		"if _, ok := s.Cache.Get(\"k#:public:\" + id); !ok {\ns.Cache.Set(\"k#:public:\"+id, s.Source.Title(id))\n}", ""),
-	longFunction("writes-and-evictions", "", "s.Source.Save(id, \"#\")\ns.Cache.Delete(\"k#:public:\" + id)", ""),
-	longFunction("evictions-of-one-key", "", "s.Cache.Delete(key)", ""),
-	longFunction("reads-among-writes", "", "if hit, ok := s.Boxes.Get(\"k#:public:\" + id); ok {\ns.Source.Save(id, hit.(string))\n} else {\n"+
-		"s.Boxes.Set(\"k#:public:\"+id, s.Source.Title(id))\n}", ""),
+	manyOperations("cache-calls-on-one-key", "if _, ok := s.Cache.Get(key); !ok {\ns.Cache.Set(key, s.Source.Title(id))\n}"),
+	manyOperations("cache-calls-on-many-keys",
+		"if _, ok := s.Cache.Get(\"k#:public:\" + id); !ok {\ns.Cache.Set(\"k#:public:\"+id, s.Source.Title(id))\n}"),
+	manyOperations("writes-and-evictions", "s.Source.Save(id, \"#\")\ns.Cache.Delete(\"k#:public:\" + id)"),
+	manyOperations("evictions-of-one-key", "s.Cache.Delete(key)"),
+	manyOperations("reads-among-writes", "if hit, ok := s.Boxes.Get(\"k#:public:\" + id); ok {\ns.Source.Save(id, hit.(string))\n} else {\n"+
+		"s.Boxes.Set(\"k#:public:\"+id, s.Source.Title(id))\n}"),
 
 	{name: "many-functions", size: 3000, generate: func(n int) map[string]string {
 		return planted(repeat(n, "func Read#(s *base.Site, id string) string {\nkey := \"k#:public:\" + id"+readThrough+"}\n"+
@@ -303,6 +310,13 @@ func TestHardInput(t *testing.T) {
 					result.Findings[:min(3, len(result.Findings))])
 			}
 		})
+	}
+}
+
+func TestAFunctionPastTheLimitOnOperationsIsAGap(t *testing.T) {
+	result := analyse(t, manyOperations("", "s.Cache.Delete(key)").load(t, 4000))
+	if !slices.ContainsFunc(result.Gaps, func(gap report.Gap) bool { return strings.Contains(gap.Reason, "3000 operations") }) {
+		t.Errorf("gaps = %+v", result.Gaps)
 	}
 }
 

@@ -127,7 +127,7 @@ func TestKeyDepsOnRandomKeys(t *testing.T) {
 			cache.Set(key, value)
 			return value
 		}`, name, params, body, sink.finish, args)
-		source += code[name] + "\n"
+		source += strings.ReplaceAll(code[name], "k:public", fmt.Sprint("k", n, ":public")) + "\n"
 	}
 
 	findings := analyseSource(t, source).Findings

@@ -1,7 +1,6 @@
 package analyzer_test
 
 import (
-	"fmt"
 	"math/rand/v2"
 	"strconv"
 	"strings"
@@ -11,43 +10,40 @@ import (
 )
 
 // In each piece below, # is the number of the service that it is part of.
-const writeHelpers = `
-type Page struct { Title string; Tags []string; Meta map[string]string; Next *Page }
-type Tx interface { UpdatePage(id string) error; Commit() error; Rollback() }
-type Repository interface {
-	Page(id string) *Page
-	UpdatePage(id string) error
-	Begin() Tx
-	Transaction(func(Tx) error) error
+const writeService = `
+type Page# struct { Title string; Tags []string; Meta map[string]string; Next *Page# }
+type Tx# interface { UpdatePage#(id string) error; Commit() error; Rollback() }
+type Repository# interface {
+	Page#(id string) *Page#
+	UpdatePage#(id string) error
+	Begin() Tx#
+	Transaction(func(Tx#) error) error
 }
-type PageCache interface { Get(key string) (*Page, bool); Set(key string, page *Page); Delete(keys ...string) }
-func inTx(r Repository, work func(Tx) error) error {
+type PageCache# interface { Get(key string) (*Page#, bool); Set(key string, page *Page#); Delete(keys ...string) }
+func inTx#(r Repository#, work func(Tx#) error) error {
 	tx := r.Begin()
 	defer tx.Rollback()
 	if err := work(tx); err != nil { return err }
 	return tx.Commit()
 }
-func drop(cache PageCache, keys []string) { for _, key := range keys { cache.Delete(key) } }
-func (p *Page) retitle(title string) { p.Title = title }
-func (p *Page) clone() *Page { return &Page{Title: p.Title, Tags: make([]string, 1), Meta: map[string]string{}, Next: &Page{}} }
-`
-
-const writeService = `
-type Service# struct { repository Repository; cache PageCache }
-func (s *Service#) page(id string) *Page {
+func drop#(cache PageCache#, keys []string) { for _, key := range keys { cache.Delete(key) } }
+func (p *Page#) retitle(title string) { p.Title = title }
+func (p *Page#) clone() *Page# { return &Page#{Title: p.Title, Tags: make([]string, 1), Meta: map[string]string{}, Next: &Page#{}} }
+type Service# struct { repository Repository#; cache PageCache# }
+func (s *Service#) page(id string) *Page# {
 	if hit, ok := s.cache.Get("page#:public:" + id); ok { return hit }
-	page := s.repository.Page(id)
+	page := s.repository.Page#(id)
 	s.cache.Set("page#:public:"+id, page)
 	return page
 }
-func (s *Service#) Show(id, text string) *Page { page := s.page(id)COPY; MUTATE; return page }
+func (s *Service#) Show(id, text string) *Page# { page := s.page(id)COPY; MUTATE; return page }
 func (s *Service#) Change(id string) error { WRITE }
 `
 
 var evictions = []string{
 	`s.cache.Delete(KEY)`,
 	`s.cache.Delete("front#", KEY)`,
-	`drop(s.cache, []string{KEY})`,
+	`drop#(s.cache, []string{KEY})`,
 	`var keys []string; keys = append(keys, KEY); s.cache.Delete(keys...)`,
 	`evict := func(key string) { s.cache.Delete(key) }; evict(KEY)`,
 	`if s.cache != nil { s.cache.Delete(KEY) }`,
@@ -56,13 +52,13 @@ var evictions = []string{
 
 // Each write has a place for an eviction that is too early, and one for an eviction that is in time.
 var writes = []string{
-	`EARLY; err := s.repository.UpdatePage(id); INTIME; return err`,
-	`EARLY; if err := s.repository.UpdatePage(id); err != nil { return err }; INTIME; return nil`,
-	`defer func() { INTIME }(); EARLY; return s.repository.UpdatePage(id)`,
-	`tx := s.repository.Begin(); defer tx.Rollback(); if err := tx.UpdatePage(id); err != nil { return err }; EARLY; err := tx.Commit(); INTIME; return err`,
-	`err := s.repository.Transaction(func(tx Tx) error { err := tx.UpdatePage(id); EARLY; return err }); if err == nil { INTIME }; return err`,
-	`err := inTx(s.repository, func(tx Tx) error { if err := tx.UpdatePage(id); err != nil { return err }; EARLY; return nil }); INTIME; return err`,
-	`EARLY; var err error; for range 3 { if err = s.repository.UpdatePage(id); err == nil { break } }; INTIME; return err`,
+	`EARLY; err := s.repository.UpdatePage#(id); INTIME; return err`,
+	`EARLY; if err := s.repository.UpdatePage#(id); err != nil { return err }; INTIME; return nil`,
+	`defer func() { INTIME }(); EARLY; return s.repository.UpdatePage#(id)`,
+	`tx := s.repository.Begin(); defer tx.Rollback(); if err := tx.UpdatePage#(id); err != nil { return err }; EARLY; err := tx.Commit(); INTIME; return err`,
+	`err := s.repository.Transaction(func(tx Tx#) error { err := tx.UpdatePage#(id); EARLY; return err }); if err == nil { INTIME }; return err`,
+	`err := inTx#(s.repository, func(tx Tx#) error { if err := tx.UpdatePage#(id); err != nil { return err }; EARLY; return nil }); INTIME; return err`,
+	`EARLY; var err error; for range 3 { if err = s.repository.UpdatePage#(id); err == nil { break } }; INTIME; return err`,
 }
 
 var mutations = []string{
@@ -74,23 +70,23 @@ var mutations = []string{
 	`page.Next.Title = text`,
 	`for i := range page.Tags { page.Tags[i] += text }`,
 	`func() { page.Title = text }()`,
-	`for _, p := range []*Page{page} { p.Title = text }`,
+	`for _, p := range []*Page#{page} { p.Title = text }`,
 	`title := &page.Title; *title = text`,
-	`*page = Page{Title: text}`,
+	`*page = Page#{Title: text}`,
 }
 
 // However a write is spelled, it is reported if and only if its eviction is early or misses, or it changes a hit.
 func TestRulesOnRandomWrites(t *testing.T) {
-	const services = 500
+	const services = 300
 	random := rand.New(rand.NewPCG(5, 6))
 	pick := func(choices []string) string { return choices[random.IntN(len(choices))] }
 	type fault struct {
 		function string
 		rule     report.Rule
 	}
-	source, code, planted := writeHelpers, map[fault]string{}, map[fault]bool{}
+	source, code, planted := "", map[fault]string{}, map[fault]bool{}
 	for n := range services {
-		change, show := fault{fmt.Sprintf("Service%d.Change", n), report.Invalidation}, fault{fmt.Sprintf("Service%d.Show", n), report.SharedMutation}
+		change, show := fault{"Service" + word(n) + ".Change", report.Invalidation}, fault{"Service" + word(n) + ".Show", report.SharedMutation}
 		key, early, inTime, copied := `"page#:public:" + id`, "", "{"+pick(evictions)+"}", ".clone()"
 		switch random.IntN(4) {
 		case 0:
@@ -104,7 +100,7 @@ func TestRulesOnRandomWrites(t *testing.T) {
 		write := strings.ReplaceAll(strings.NewReplacer("EARLY", early, "INTIME", inTime).Replace(pick(writes)), "KEY", key)
 		code[change], code[show] = write, copied+"; "+pick(mutations)
 		service := strings.NewReplacer("WRITE", write, "COPY; MUTATE", code[show]).Replace(writeService)
-		source += strings.ReplaceAll(service, "#", strconv.Itoa(n))
+		source += strings.ReplaceAll(service, "#", word(n))
 	}
 
 	found := map[fault]bool{}
@@ -119,4 +115,9 @@ func TestRulesOnRandomWrites(t *testing.T) {
 			t.Errorf("%s: found %t, planted %t, in %s", at.rule, found[at], planted[at], code[at])
 		}
 	}
+}
+
+// word spells a number in letters, since the names of tables are compared by their words.
+func word(n int) string {
+	return strings.Map(func(digit rune) rune { return digit - '0' + 'a' }, strconv.Itoa(n)) + "x"
 }

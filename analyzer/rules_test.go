@@ -3,6 +3,7 @@ package analyzer_test
 import (
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -23,11 +24,24 @@ func TestRules(t *testing.T) {
 	// One run for all, since loading the standard library takes most of the time.
 	var patterns []string
 	for _, e := range entries {
-		if e.IsDir() && e.Name() != "strict" && e.Name() != "fixes" {
+		if e.IsDir() && !slices.Contains([]string{"strict", "fixes", "across"}, e.Name()) {
 			patterns = append(patterns, "./"+e.Name()+"/...")
 		}
 	}
 	analysistest.Run(t, dir, analyzer.New(analyzer.Config{}), patterns...)
+}
+
+// analysistest cannot match a finding that a main package places in one of its imports.
+func TestFindingsAcrossPackages(t *testing.T) {
+	for pattern, want := range map[string]string{"./across/collision": "reviews.go keycollision", "./across/eviction": "careless.go invalidation"} {
+		var got []string
+		for _, f := range analyseRules(t, nil, pattern)[0].Result.(*analyzer.Result).Findings {
+			got = append(got, filepath.Base(f.Position.File)+" "+string(f.Rule))
+		}
+		if !slices.Equal(got, []string{want}) {
+			t.Errorf("%s: found %q, want %q", pattern, got, want)
+		}
+	}
 }
 
 func TestStrictRules(t *testing.T) {
@@ -64,8 +78,8 @@ func TestSuggestedFixes(t *testing.T) {
 	expectSilence(t, fixed, patterns...)
 }
 
-// expectSilence checks that packages of the rule fixtures compile and have no findings with the default settings.
-func expectSilence(t *testing.T, overlay map[string][]byte, patterns ...string) {
+// analyseRules runs the analyzer, with the default settings, on packages of the rule fixtures.
+func analyseRules(t *testing.T, overlay map[string][]byte, patterns ...string) []*checker.Action {
 	t.Helper()
 	load := &packages.Config{Mode: packages.LoadAllSyntax | packages.NeedModule, Dir: fixtureDir(t, "rules"), Overlay: overlay}
 	loaded, err := packages.Load(load, patterns...)
@@ -76,7 +90,12 @@ func expectSilence(t *testing.T, overlay map[string][]byte, patterns ...string) 
 	if err != nil {
 		t.Fatal(err)
 	}
-	for _, action := range graph.Roots {
+	return graph.Roots
+}
+
+func expectSilence(t *testing.T, overlay map[string][]byte, patterns ...string) {
+	t.Helper()
+	for _, action := range analyseRules(t, overlay, patterns...) {
 		if action.Err != nil {
 			t.Errorf("%v: %v", action, action.Err)
 		}

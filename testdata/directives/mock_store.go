@@ -1,4 +1,4 @@
 package directives
 
-//cachevet:nonsense
+//cachevet:nonsense // want `unknown directive`
 var mocked int

@@ -199,7 +199,7 @@ func (c *call) storeByShape() *term.Term {
 			if op.loader = args[i]; t.Results[0].IsError() {
 				op.loader, op.filler = nil, args[i]
 			}
-		case t.Kind != ir.Function && t.Element().Kind != ir.Function && !args[i].IsZero() || t.IsAny() || t.IsText():
+		case t.Kind != ir.Function && t.Element().Kind != ir.Function && !args[i].IsZero() || t.IsAny() || t.IsText() || t.Kind == ir.Pointer && verb.Action == catalog.Set && len(data) == 1:
 			data, types = append(data, args[i]), append(types, t)
 		}
 	}
@@ -210,7 +210,11 @@ func (c *call) storeByShape() *term.Term {
 	if op.key = shapedKey(verb.Noun, data); len(data) == 0 && op.value != nil && verb.Noun == "" {
 		op.key = nil
 	}
-	op.store = NewStore(c, catalog.Abstract, c.Args[0])
+	store := c.Args[0]
+	if owner := c.Program().Owner(c.Callee); owner != nil && store.Type.IsAny() { // it was asserted to the interface
+		store = store.Typed(owner.Type)
+	}
+	op.store = NewStore(c, catalog.Abstract, store)
 	op.store.Named = op.store.Named || naming.NamesCache(ir.PackageName(c.Callee.Pkg))
 	return c.run(op)
 }

@@ -22,7 +22,10 @@ type operation struct {
 
 // NewStore describes the store that a term stands for.
 func NewStore(m Machine, library *catalog.Library, t *term.Term) *trace.Store {
-	t = storeTerm(m, t)
+	declared := t.Type
+	if t = storeTerm(m, t); t.Type.IsAny() {
+		t = t.Typed(declared)
+	}
 	store := &trace.Store{Library: library, Term: t, Objects: m.Bind(t), Named: !library.General, Remote: library.Remote}
 	if slices.ContainsFunc(store.Objects, func(o *wiring.Object) bool { return o.Path == "" }) || len(store.Objects) == 0 {
 		store.Objects = m.Program().Unknown(t.Type)
@@ -323,7 +326,9 @@ func (c *call) setHash(op operation) {
 // Lookup records a lookup, and returns its hit and the condition that there is one.
 func Lookup(m Machine, e trace.Event, t *ir.Type) (*term.Term, logic.Cond) {
 	serial := m.Serial()
-	e.Lookup = &term.Lookup{Shared: e.Store.Library.Sharing == catalog.Shares && !e.Store.Library.Flight}
+	// A store that is not in view is in the process if it hands out the program's own pointers.
+	handsOut := e.Store.Library == catalog.Abstract && !e.Store.Remote && t.Kind == ir.Pointer
+	e.Lookup = &term.Lookup{Shared: handsOut || e.Store.Library.Sharing == catalog.Shares && !e.Store.Library.Flight}
 	e.Found = m.Space().Cond(term.New(term.Term{Kind: term.Found, Serial: serial, Lookup: e.Lookup, Type: ir.BoolType}))
 	if !m.Emit(e) {
 		return term.New(term.Term{Kind: term.Call, Text: "lookup", Serial: serial, Type: t, Args: []*term.Term{e.Key}}), e.Found

@@ -2,6 +2,7 @@ package calls
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/cachevet/cachevet/analyzer/internal/catalog"
 	"github.com/cachevet/cachevet/analyzer/internal/ir"
@@ -63,13 +64,13 @@ func (c *call) returnsNoData() bool {
 
 // mayLoad reports whether the call may reach outside the process, or read state that changes.
 func (c *call) mayLoad() bool {
+	fails := slices.ContainsFunc(c.Signature.Results, (*ir.Type).IsError)
 	switch callee := c.Callee; {
 	case catalog.DoesIO(callee.Pkg):
-		return !c.returnsRequest()
+		return !c.returnsRequest() && (fails || !callee.Method || !catalog.IsStandard(callee.Pkg) || catalog.IsDatabase(callee.Pkg))
 	case catalog.IsStandard(callee.Pkg) && callee.Pkg != "" && !c.isRepository():
 		return false
 	}
-	fails := slices.ContainsFunc(c.Signature.Results, (*ir.Type).IsError)
 	return c.Callee.Abstract || c.Callee.ID == "" || c.Callee.Method && fails || slices.ContainsFunc(c.Signature.Params, (*ir.Type).IsContext)
 }
 
@@ -147,7 +148,9 @@ func (c *call) load(load *term.Load, inputs []*term.Term) *term.Term {
 		case t.IsContext():
 			return c.passContext(i, t)
 		case t.IsError():
-			load.Err = c.source(load, errorIndex, t, inputs)
+			err := *c.source(load, errorIndex, t, inputs)
+			err.Serial = -c.Serial() // a second try can end otherwise
+			load.Err = term.New(err)
 			return load.Err
 		}
 		return c.source(load, i, t, inputs)
@@ -173,7 +176,11 @@ func isPointer(t *term.Term) bool {
 	return t.Kind == term.Object || t.Kind == term.Addr || t.Kind == term.ElemAddr
 }
 
+// noteUses takes a call that gives nothing back, or only a count of bytes, for one that sends its arguments on.
 func (c *call) noteUses() {
+	if !c.returnsNoData() && (c.Signature.Results[0].Kind != ir.Number || c.isRepository()) {
+		return
+	}
 	for _, arg := range c.Args {
 		if frozen := c.Freeze(arg); frozen.Holds(term.Hit) {
 			c.Emit(trace.Event{Kind: trace.Use, Value: frozen})
@@ -263,6 +270,9 @@ func (c *call) guessAccesses(inputs []*term.Term) []term.Access {
 		if !writes {
 			accesses = append(accesses, access) // a write that is given only an id names no record
 		}
+	} else if words := naming.Split(c.Callee.Name); writes && len(words) > 1 {
+		access.Table = strings.Join(words[1:], "_")
+		accesses = append(accesses, access)
 	}
 	if writes {
 		untyped := slices.DeleteFunc(args, func(arg *term.Term) bool { return !arg.Type.IsAny() })

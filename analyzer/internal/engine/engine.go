@@ -51,7 +51,6 @@ var checks = []struct {
 
 // Link analyses the units together.
 func Link(units []*ir.Unit, options Options) report.Program {
-	defer stop() //PROF
 	words := naming.NewVocabulary(options.Scopes, options.Forbidden, options.Versions)
 	families := family.Group(link.Link(units, options.Stores, options.Only), words)
 	for _, f := range families.Program.Funcs {

@@ -117,6 +117,9 @@ func (m *machine) call(c call) *term.Term {
 	switch function := m.space.Given(c.function, m.path); {
 	case function.Kind == term.Choice:
 		return m.forkAlternatives(c.signature, function, with)
+	case m.yields[function.ID()] != nil:
+		m.yields[function.ID()](c.args)
+		return term.True
 	case function.Kind != term.Closure:
 		if bound := m.boundFunctions(function); len(bound) > 0 {
 			conds := m.cases(function, len(bound), func(i int) string { return bound[i].Text })

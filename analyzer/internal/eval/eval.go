@@ -7,6 +7,7 @@ package eval
 
 import (
 	"slices"
+	"strconv"
 
 	"github.com/cachevet/cachevet/analyzer/internal/calls"
 	"github.com/cachevet/cachevet/analyzer/internal/ir"
@@ -50,6 +51,8 @@ type machine struct {
 	written  []*term.Term
 	loop     *loop
 	literals []literal
+	// yields are the bodies of the loops over iterators, by the ID of the function that stands for each.
+	yields map[uint64]func(args []*term.Term)
 
 	later         bool
 	locks         int
@@ -232,6 +235,11 @@ func (m *machine) Emit(e trace.Event) bool {
 	followsHit := e.Kind == trace.Mutate || e.Kind == trace.Use || e.Kind == trace.ReadAs
 	if m.path == logic.False || m.frame.Muted && !followsHit {
 		return false
+	}
+	if m.Order() > maxEvents {
+		return false
+	} else if m.Order() == maxEvents {
+		e = trace.Event{Kind: trace.Gap, Reason: "what comes after its first " + strconv.Itoa(maxEvents) + " operations is not read"}
 	}
 	if (e.Kind == trace.Get || e.Kind == trace.Set) && !m.deep {
 		m.stopped, m.path = true, logic.False

@@ -134,6 +134,9 @@ func (m *machine) index(n *ir.Node, t *ir.Type) *term.Term {
 	collection, key := m.eval(n.Kids[0]), m.eval(n.Kids[1])
 	m.visit(n)
 	if n.Kids[0].Type.Kind != ir.Map {
+		if m.loop != nil && key.IsConstant() && m.isWorkedThrough(n.Kids[0]) {
+			key = term.Make(term.Turn, ir.IntType, collection)
+		}
 		return m.space.Given(m.space.Index(m.Content(collection), key, t), m.path)
 	}
 	found := logic.False

@@ -2,7 +2,6 @@ package eval
 
 import (
 	"slices"
-	"strconv"
 
 	"github.com/cachevet/cachevet/analyzer/internal/calls"
 	"github.com/cachevet/cachevet/analyzer/internal/catalog"
@@ -21,6 +20,9 @@ const (
 	maxCallSteps  = 20_000
 	maxDepth      = 1000
 )
+
+// maxEvents is the most in one trace. Rules compare them in pairs.
+const maxEvents = 3000
 
 // Where no lookup or fill needs values, only helpers up to these sizes are followed: those that may build a key
 // or a statement, and all others.
@@ -81,8 +83,8 @@ func (m *machine) obstacle(f *ir.Func, mayNest bool) string {
 	switch {
 	case active > 1, active == 1 && (!mayNest || f.Parent != nil):
 		return f.Name + " is recursive"
-	case m.spent() > maxSteps, m.frame.Depth > maxDepth:
-		return "following " + f.Name + " would pass the limit of " + strconv.Itoa(maxSteps) + " steps"
+	case m.spent() > maxSteps, m.frame.Depth > maxDepth, m.Order() > maxEvents/2 && m.frame.Depth > 2:
+		return "following " + f.Name + " would pass the limit on steps"
 	}
 	return ""
 }

@@ -118,6 +118,8 @@ func (m *machine) iterate(n *ir.Node, collection *term.Term, over *ir.Type, turn
 	unrolls := len(collection.Args) <= maxUnrolled && m.steps < maxSteps
 	switch {
 	case collection.Kind == term.Zero:
+	case collection.Kind == term.Closure && collection.Env != nil:
+		m.Invoke(collection, m.yield(over.Params[0], turn))
 	case collection.Kind == term.List && unrolls:
 		for i, item := range collection.Args {
 			if item.Kind == term.Splice {
@@ -142,4 +144,31 @@ func (m *machine) iterate(n *ir.Node, collection *term.Term, over *ir.Type, turn
 		}
 		m.repeat(n.Kids[4:], m.unknownCondition, func() { turn(key, m.space.Given(value, m.path)) })
 	}
+}
+
+// yield returns the function through which an iterator runs a turn of the present frame's loop.
+func (m *machine) yield(signature *ir.Type, turn func(key, value *term.Term)) *term.Term {
+	function, owner := term.New(term.Term{Kind: term.Call, Text: "yield", Serial: m.Serial(), Type: signature}), m.frame
+	if m.yields == nil {
+		m.yields = map[uint64]func([]*term.Term){}
+	}
+	m.yields[function.ID()] = func(args []*term.Term) {
+		iterator := m.frame
+		m.frame, args = owner, append([]*term.Term{term.Nil}, args...)
+		turn(args[min(1, len(args)-1)], args[len(args)-1])
+		m.frame = iterator
+	}
+	return function
+}
+
+// isWorkedThrough reports whether a list is a variable that is set to the rest of itself, so that its first element
+// is each of them in turn.
+func (m *machine) isWorkedThrough(list *ir.Node) bool {
+	isList := func(n *ir.Node) bool { return n.Op == ir.Local && list.Op == ir.Local && n.Index == list.Index }
+	for n := range m.frame.Func.Body.All() {
+		if n.Op == ir.Assign && len(n.Kids) == 2 && isList(n.Kids[0]) && n.Kids[1].Op == ir.Reslice && isList(n.Kids[1].Kids[0]) {
+			return true
+		}
+	}
+	return false
 }

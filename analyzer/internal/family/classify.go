@@ -46,7 +46,7 @@ func (s *Set) classify(f *Family) (Evidence, string) {
 		return NoEvidence, "it holds answers that must be repeated"
 	}
 	best, reason, loads := NoEvidence, "", false
-	for _, set := range f.Sets {
+	for _, set := range Sample(f.Sets) {
 		evidence, why := s.judgeSet(f, set)
 		if evidence > best || reason == "" {
 			best, reason = max(best, evidence), why
@@ -142,7 +142,7 @@ func writes(source *term.Term) bool {
 func isServed(get *protocol.Op) bool { return get.Served != logic.False }
 
 func (s *Set) judgeSet(f *Family, set *protocol.Op) (Evidence, string) {
-	payload, loads := s.Payload(set), Loads(set)
+	payload, loads, gets := s.Payload(set), Loads(set), Sample(f.Gets)
 	isRow := slices.ContainsFunc(loads, func(source *term.Term) bool { return len(source.Load.Accesses) > 0 && !source.Load.Accesses[0].Guessed })
 	switch {
 	case holds(set.Key, term.Random), holds(payload, term.Random) && (set.Miss == nil || len(loads) == 0):
@@ -158,15 +158,15 @@ func (s *Set) judgeSet(f *Family, set *protocol.Op) (Evidence, string) {
 		return NoEvidence, "the call that adds an entry removes it"
 	case set.Miss != nil && isServed(set.Miss):
 		return s.judgeFill(set, payload, loads, isRow)
-	case set.Store.Named && s.WritesThrough(set) && slices.ContainsFunc(f.Gets, isServed),
-		len(loads) > 0 && slices.ContainsFunc(f.Gets, func(get *protocol.Op) bool { return get.FallsBack }):
+	case set.Store.Named && s.WritesThrough(set) && slices.ContainsFunc(gets, isServed),
+		len(loads) > 0 && slices.ContainsFunc(gets, func(get *protocol.Op) bool { return get.FallsBack && get.Trace != set.Trace }):
 		return Proven, ""
 	case !set.Store.Named:
 	case len(loads) > 0 && len(f.Gets) == 0:
 		return Warmed, ""
-	case isRow || len(loads) > 0 && !slices.ContainsFunc(f.Gets, failsOnMiss):
+	case isRow || len(loads) > 0 && !slices.ContainsFunc(gets, failsOnMiss):
 		return Presumed, ""
-	case s.isOpenToCallers(set) && !slices.ContainsFunc(f.Gets, failsOnMiss) && !set.Value.Holds(term.Hit) && !holds(set.Value, term.Source):
+	case s.isOpenToCallers(set) && (set.Miss == nil || !s.isMutated(set)) && !slices.ContainsFunc(gets, failsOnMiss) && !set.Value.Holds(term.Hit) && !holds(set.Value, term.Source):
 		return Presumed, ""
 	}
 	return NoEvidence, "no miss fills it, so it is the only copy of what it holds"
@@ -176,6 +176,8 @@ func (s *Set) judgeFill(set *protocol.Op, payload *term.Term, loads []*term.Term
 	isMade := payload.Kind == term.Record && payload.Type.Kind != ir.Struct || payload.IsZero() || payload.Kind == term.List && len(loads) == 0
 	isGiven := payload.Root().Kind == term.Param || payload.Root().Kind == term.Hit
 	switch {
+	case len(loads) == 0 && set.Value.Kind == term.Record && !holdsClock(set.Value) && s.isMutated(set), failsOnHit(set.Miss):
+		return NoEvidence, "it holds state"
 	case isMade && (len(loads) == 0 && !(set.Store.Named && payload.Holds(term.Call, term.Repeat)) || !set.Store.Named && !isRow && !holdsClock(set.Value) && s.isMutated(set)):
 		return NoEvidence, "it holds objects that are made on first use"
 	case len(loads) == 0 && (isGiven && !s.isOpenToCallers(set) || !set.Store.Named && payload.Kind != term.Call && payload.Kind != term.Concat):
@@ -206,7 +208,7 @@ func (s *Set) isLive(value *term.Term, inCache bool) bool {
 // isUndone reports whether the function that sets an entry evicts it again whenever it returns.
 func isUndone(f *Family, set *protocol.Op) bool {
 	space := set.Trace.Space
-	return slices.ContainsFunc(f.Evictions, func(evict *protocol.Op) bool {
+	return slices.ContainsFunc(Sample(f.Evictions), func(evict *protocol.Op) bool {
 		return evict.Trace == set.Trace && evict.Kind == trace.Evict && evict.Order > set.Order && evict.Key.Is(set.Key) && !evict.Later &&
 			space.Implies(space.And(set.When, set.Trace.Returns), evict.When)
 	})
@@ -241,6 +243,12 @@ func failsOnMiss(get *protocol.Op) bool {
 		failure := t.Space.Given(result, missed)
 		return failure.Kind == term.Failure && failure.Text != ""
 	})
+}
+
+// failsOnHit reports whether a lookup's function has nothing to give but an error when there is an entry.
+func failsOnHit(get *protocol.Op) bool {
+	t := get.Trace
+	return len(t.Results) == 1 && t.Results[0].Type.IsError() && t.Space.Given(t.Results[0], get.Served).Kind == term.Failure
 }
 
 // otherUse says what else than a cache the operations show the family to be, or is empty.

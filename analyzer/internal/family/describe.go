@@ -116,6 +116,9 @@ func (*Set) Names(op *protocol.Op, hole *term.Term) []string {
 			return false
 		}
 		names = append(names, t.Name, t.Type.Pointee().Name)
+		if f := t.At.Frame; t.Kind == term.Param && f != nil { // a conversion has replaced the type that it is declared with
+			names = append(names, f.Func.Vars[f.Func.Params[t.Index]].Type.Name)
+		}
 		switch t.Kind {
 		case term.Param, term.Field, term.Context, term.Captured, term.Call, term.Source:
 			names = append(names, t.Text[strings.LastIndexByte(t.Text, '.')+1:])

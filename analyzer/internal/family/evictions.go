@@ -12,7 +12,8 @@ import (
 
 // Spells reports whether a test holds for the key of an operation and that of one of the family's.
 func (f *Family) Spells(op *protocol.Op, test func(a, b keyshape.Spelling) bool) bool {
-	return slices.ContainsFunc(f.Ops(), func(own *protocol.Op) bool { return keyshape.Any(own.Spellings, op.Spellings, test) })
+	passes := func(own *protocol.Op) bool { return keyshape.Any(own.Spellings, op.Spellings, test) }
+	return slices.ContainsFunc(f.Gets, passes) || slices.ContainsFunc(f.Sets, passes)
 }
 
 // attach gives an eviction to the families whose entries it may reach.
@@ -58,7 +59,7 @@ func (s *Set) reachedBy(op *protocol.Op) []*Family {
 	isAny := slices.ContainsFunc(op.Spellings, keyshape.Spelling.IsBare) && op.Key.Type.Kind != ir.Number && (len(reached) == 0 || op.Shape.Gap() != "")
 	for _, f := range candidates {
 		isComparable := f.First.Shape.IsWorded() || f.class == s.classes[op.Store]
-		if !slices.Contains(reached, f) && s.mayShareStore(f, op) && (isAny || isComparable && f.Spells(op, keyshape.Spelling.MayEqual)) {
+		if (isAny || isComparable && f.Spells(op, keyshape.Spelling.MayEqual)) && !slices.Contains(reached, f) && s.mayShareStore(f, op) {
 			reached = append(reached, f)
 		}
 	}

@@ -156,3 +156,9 @@ func telling(op *protocol.Op) (rank int) {
 	}
 	return rank
 }
+
+// maxSample is the most operations of one family that each of its others is compared with.
+const maxSample = 64
+
+// Sample keeps the comparison of pairs linear in the size of a family.
+func Sample(ops []*protocol.Op) []*protocol.Op { return ops[:min(len(ops), maxSample)] }

@@ -1,6 +1,10 @@
 package family
 
 import (
+	"slices"
+	"strings"
+
+	"github.com/cachevet/cachevet/analyzer/internal/naming"
 	"github.com/cachevet/cachevet/analyzer/internal/sqltext"
 	"github.com/cachevet/cachevet/analyzer/internal/term"
 	"github.com/cachevet/cachevet/analyzer/internal/trace"
@@ -40,16 +44,36 @@ func (s *Set) Writes(table string) []Write {
 	return s.writes[sqltext.TableID(table)]
 }
 
+// maxGuessedWrites is the most writes to a guessed table. With more, it is a general interface and no table.
+const maxGuessedWrites = 200
+
 // Changes returns the writes that can leave a family stale, each once.
 func (s *Set) Changes(f *Family) []Change {
 	var changes []Change
 	seen := map[*trace.Event]bool{}
 	for _, read := range f.Reads {
-		for _, w := range s.Writes(read.Table) {
-			if column, ok := read.Changes(w.Access); ok && !seen[w.Event] {
+		writes := s.Writes(read.Table)
+		if read.Guessed && len(writes) > maxGuessedWrites {
+			continue
+		}
+		for _, w := range writes {
+			if column, ok := read.Changes(w.Access); ok && !seen[w.Event] && mayConcern(w, read) {
 				seen[w.Event], changes = true, append(changes, Change{w, read, column})
 			}
 		}
 	}
 	return changes
+}
+
+// mayConcern is false for two methods of an unread interface that are named for different things.
+func mayConcern(w Write, read Read) bool {
+	reader := read.Source.Symbol
+	if !w.Guessed || !read.Guessed || reader == nil || read.Table != sqltext.Snake(reader.Owner) {
+		return true
+	}
+	_, writer, _ := strings.Cut(w.Reason, ".")
+	things := naming.Split(writer)[1:]
+	return len(things) == 0 || slices.ContainsFunc(naming.Split(reader.String()+" "+read.Set.Shape.Words()), func(word string) bool {
+		return slices.ContainsFunc(things, func(thing string) bool { return sqltext.TableID(thing) == sqltext.TableID(word) })
+	})
 }

@@ -254,5 +254,54 @@ func (l *Logic) Atoms(c Cond) []Atom {
 	return slices.Compact(atoms)
 }
 
+// A Literal is an atom with a value.
+type Literal struct {
+	Atom  Atom
+	Value bool
+}
+
+// Forced returns the atoms that have one value wherever c holds, oldest first.
+func (l *Logic) Forced(c Cond) []Literal {
+	// An atom is free if some way to True skips it, or if there are ways through both of its values.
+	type ways struct {
+		low, high bool
+		// reach is the oldest atom that an edge from this one leads to.
+		reach Atom
+	}
+	all, seen := map[Atom]ways{}, map[Cond]bool{}
+	var visit func(c Cond)
+	visit = func(c Cond) {
+		if c <= True || seen[c] {
+			return
+		}
+		atom := l.top(c)
+		low, high := l.split(c, atom)
+		w, ok := all[atom]
+		if seen[c] = true; !ok {
+			w.reach = atom
+		}
+		for _, next := range []Cond{low, high} {
+			if next != False {
+				w.reach = min(w.reach, l.top(next))
+			}
+		}
+		all[atom] = ways{w.low || low != False, w.high || high != False, w.reach}
+		visit(low)
+		visit(high)
+	}
+	visit(c)
+	var forced []Literal
+	reach := l.top(c)
+	for _, atom := range slices.Backward(l.Atoms(c)) {
+		w := all[atom]
+		if reach >= atom && w.low != w.high {
+			forced = append(forced, Literal{atom, w.high})
+		}
+		reach = min(reach, w.reach)
+	}
+	slices.Reverse(forced)
+	return forced
+}
+
 // Compact frees the memory that only makes further work faster.
 func (l *Logic) Compact() { l.recent, l.work = nil, 0 }

@@ -8,6 +8,8 @@ import (
 	"github.com/cachevet/cachevet/analyzer/internal/ir"
 	"github.com/cachevet/cachevet/analyzer/internal/keyshape"
 	"github.com/cachevet/cachevet/analyzer/internal/logic"
+	"github.com/cachevet/cachevet/analyzer/internal/naming"
+	"github.com/cachevet/cachevet/analyzer/internal/sqltext"
 	"github.com/cachevet/cachevet/analyzer/internal/term"
 	"github.com/cachevet/cachevet/analyzer/internal/trace"
 	"github.com/cachevet/cachevet/analyzer/internal/wiring"
@@ -28,6 +30,18 @@ type Op struct {
 	Served logic.Cond
 	// FallsBack is set for a Get whose miss is answered from a source.
 	FallsBack bool
+
+	words []string
+}
+
+// Words returns those that the key spells, each in the form in which names of tables are compared.
+func (op *Op) Words() []string {
+	if op.words == nil {
+		for _, word := range naming.Split(op.Shape.Words()) {
+			op.words = append(op.words, sqltext.TableID(word))
+		}
+	}
+	return op.words
 }
 
 // A Function is a trace with its operations.
@@ -55,9 +69,14 @@ func Read(w *wiring.Wiring, t *trace.Trace) *Function {
 		op.Site = site(w, op)
 		switch e.Kind {
 		case trace.Get:
-			op.Served, op.FallsBack = served(op, uses), fallsBack(op)
+			op.Served = served(op, uses)
+			op.FallsBack = fallsBack(op)
+			readsAgain(op, f.Ops[max(0, len(f.Ops)-maxDistance):])
 		case trace.Set:
 			pair(op, f.Ops[max(0, len(f.Ops)-maxDistance):])
+			if op.Miss == nil && e.Value.Kind == term.Zero && e.Value.Type.Kind == ir.Pointer {
+				e.Kind = trace.Evict // with no lookup before it, nil does not stand for a missing row
+			}
 		}
 		f.Ops = append(f.Ops, op)
 	}
@@ -125,7 +144,7 @@ func served(get *Op, uses []*trace.Event) logic.Cond {
 		}
 	}
 	for _, use := range uses {
-		if use.Order > get.Order {
+		if use.Order > get.Order && use.Order < get.Order+maxDistance {
 			c = t.Space.Or(c, t.Space.And(use.When, flow.within(use.Value)))
 		}
 	}
@@ -185,6 +204,15 @@ func (h hitFlow) decides(c logic.Cond) logic.Cond {
 		}
 	}
 	return decides
+}
+
+// readsAgain lets a lookup that only asked whether there is an entry stand for the one that then serves it.
+func readsAgain(get *Op, earlier []*Op) {
+	for _, first := range earlier {
+		if first.Kind == trace.Get && first.Served == logic.False && first.Key.Is(get.Key) && first.Store.MayBe(get.Store) {
+			first.Served = get.Trace.Space.And(get.Served, first.Found)
+		}
+	}
 }
 
 func fallsBack(get *Op) bool {

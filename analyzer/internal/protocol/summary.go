@@ -18,6 +18,7 @@ func summarise(w *wiring.Wiring, f *Function) {
 	for _, e := range f.All(trace.Write) {
 		s.Writes, s.Picks = true, s.Picks|paramsIn(e.Key)
 	}
+	gets := f.All(trace.Get)
 	for _, op := range f.Ops {
 		s.Keys |= keyParams(op)
 		if root := op.Store.Term.Root(); root.Kind == term.Param && dependsOnInstance(w, op, root) {
@@ -26,7 +27,7 @@ func summarise(w *wiring.Wiring, f *Function) {
 		if op.Kind == trace.Set && op.Miss == nil {
 			s.AddFill(op.Store)
 		}
-		s.Open = s.Open || isOpen(w, op)
+		s.Open = s.Open || isOpen(w, op, gets)
 	}
 	for i, index := range f.Func.Params {
 		if len(f.Ops) > 0 && f.Func.Vars[index].Type.Kind == ir.Function {
@@ -84,7 +85,7 @@ func isSettled(w *wiring.Wiring, op *Op) bool {
 	return len(owners) > 1 || op.At.Frame.Depth > 0 && op.Shape.IsWorded() && !IsGeneral(w, op.Trace.Func)
 }
 
-func isOpen(w *wiring.Wiring, op *Op) bool {
+func isOpen(w *wiring.Wiring, op *Op, gets []*trace.Event) bool {
 	t := op.Trace
 	switch {
 	case op.Store.IsLocal():
@@ -98,7 +99,7 @@ func isOpen(w *wiring.Wiring, op *Op) bool {
 	case op.Kind == trace.Set:
 		return op.Miss == nil && paramsIn(op.Value) != 0 || op.Miss != nil && op.Miss.Served == logic.False && paramsIn(op.Value) != 0
 	}
-	hasLookup := slices.ContainsFunc(t.Events, func(e *trace.Event) bool { return e.Kind == trace.Get && e.At.Meet(op.At) == 0 })
+	hasLookup := slices.ContainsFunc(gets, func(e *trace.Event) bool { return e.At.Meet(op.At) == 0 })
 	return !hasLookup && t.Summary.Level < maxEvictorLevel && (paramsIn(op.Key) != 0 || op.Kind == trace.Flush)
 }
 

@@ -74,7 +74,7 @@ func isNilTest(test *term.Term, load *term.Load) bool {
 // checkPartialFills reports a fill whose query gives fewer of a record's fields than another's.
 func checkPartialFills(p *rules.Pass, f *family.Family) {
 	for _, short := range f.Sets {
-		for _, full := range f.Sets {
+		for _, full := range family.Sample(f.Sets) {
 			a, b := p.Payload(short), p.Payload(full)
 			if short == full || full.Miss == nil || !isScanned(a) || !isScanned(b) || a.Type.Pointee().ID != b.Type.Pointee().ID {
 				continue

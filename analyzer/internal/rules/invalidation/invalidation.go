@@ -22,7 +22,7 @@ func Check(p *rules.Pass) {
 		j.changes = p.Changes(f)
 		j.checkKeys()
 		j.checkEvents()
-		if f.Is(family.Proven) {
+		if f.Is(family.Warmed) {
 			j.findEvictors(hooks)
 			j.checkTransactions()
 			j.checkRenames()

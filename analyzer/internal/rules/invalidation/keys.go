@@ -20,7 +20,10 @@ import (
 // checkStrays reports an eviction or a lookup of a key that nothing stores, beside a family that it was meant for.
 func checkStrays(p *rules.Pass) {
 	for _, op := range p.Strays {
-		if f := meantFor(p, op); f != nil {
+		isBeside := func(other *protocol.Op) bool {
+			return other.Trace == op.Trace && op.Trace.Space.Implies(op.When, other.When)
+		}
+		if f := meantFor(p, op); f != nil && !slices.ContainsFunc(f.Evictions, isBeside) {
 			p.Report(report.Defect, f, op, op.Site, "eviction of key %s misses the stored key %s; build both with one function", rules.Quoted(op), rules.Quoted(f.First)).
 				StepTo(f.First, "the stored key is built here").StepTo(op, "the evicted one here")
 		}
@@ -35,27 +38,21 @@ func checkStrays(p *rules.Pass) {
 	}
 }
 
-// meantFor returns the cache in the operation's store whose key is most like its own, or nil. Another program may
+// meantFor returns the cache in the operation's store whose key has all of its words, or nil. Another program may
 // store keys of its own on a server, but not one so alike.
 func meantFor(p *rules.Pass, op *protocol.Op) *family.Family {
 	if op.Shape.Gap() != "" || p.IsTouched(op) || slices.ContainsFunc(op.Spellings, keyshape.Spelling.IsOpen) {
 		return nil
 	}
-	var best *family.Family
-	most, words := 0, naming.Split(op.Shape.Words())
-	for _, f := range p.InStore(op) {
-		own := naming.Split(f.First.Shape.Words())
-		if len(f.Sets) == 0 || !f.Is(family.Presumed) && !(f.First.Store.Named && slices.ContainsFunc(f.Gets, func(get *protocol.Op) bool { return get.FallsBack })) {
-			continue
-		}
-		shared := len(slices.DeleteFunc(slices.Clone(words), func(word string) bool {
-			return !slices.ContainsFunc(own, func(other string) bool { return sqltext.TableID(other) == sqltext.TableID(word) })
-		}))
-		if isAlike := shared == len(words) || shared == len(own) && len(own) == len(words) || !op.Store.Remote && len(p.InStore(op)) == 1; isAlike && shared+1 > most {
-			best, most = f, shared+1
+	words, candidates := op.Words(), p.InStore(op)
+	for _, f := range candidates {
+		own := f.First.Words()
+		isAlike := !slices.ContainsFunc(words, func(word string) bool { return !slices.Contains(own, word) }) || !op.Store.Remote && len(candidates) == 1
+		if isAlike && len(f.Sets) > 0 && (f.Is(family.Presumed) || f.First.Store.Named && slices.ContainsFunc(f.Gets, func(get *protocol.Op) bool { return get.FallsBack })) {
+			return f
 		}
 	}
-	return best
+	return nil
 }
 
 // checkKeys reports the evictions that have the family's shape, and the wrong value in it.
@@ -209,7 +206,7 @@ func (j *judge) isKeyedByRow(table string, hole *term.Term) bool {
 	if keyed, ok := j.columnOf(hole); ok && !keyed.guessed {
 		return sqltext.TableID(keyed.table) == sqltext.TableID(table) && naming.IsIdentity(keyed.name, "")
 	}
-	return len(j.family.Tables()) == 0 && slices.ContainsFunc(naming.Split(j.family.First.Shape.Words()), func(word string) bool { return sqltext.TableID(word) == sqltext.TableID(table) })
+	return len(j.family.Tables()) == 0 && slices.Contains(j.family.First.Words(), sqltext.TableID(table))
 }
 
 // checkEvents reports an eviction that ignores the version which its event carries.

@@ -16,10 +16,14 @@ import (
 	"github.com/cachevet/cachevet/analyzer/report"
 )
 
+// maxReadDistance is the most events between a lookup and the reading of its hit.
+const maxReadDistance = 200
+
 // readAs returns the events by which a lookup's hit is asserted or decoded to a type.
 func readAs(get *protocol.Op) []*trace.Event {
-	return slices.DeleteFunc(get.Trace.All(trace.ReadAs), func(e *trace.Event) bool {
-		return e.Value.Find(term.Hit, func(hit *term.Term) bool { return hit.Lookup == get.Lookup }) == nil
+	after := get.Trace.Events[get.Order:]
+	return slices.DeleteFunc(slices.Clone(after[:min(len(after), maxReadDistance)]), func(e *trace.Event) bool {
+		return e.Kind != trace.ReadAs || e.Value.Find(term.Hit, func(hit *term.Term) bool { return hit.Lookup == get.Lookup }) == nil
 	})
 }
 
@@ -41,8 +45,9 @@ func hasConstant(record *term.Term) bool {
 // checkTypes reports a hit that is read as another type than is stored, and one shape that holds two types.
 func checkTypes(p *rules.Pass, f *family.Family) bool {
 	for _, get := range f.Gets {
-		for _, set := range f.Sets {
-			if read, stored := misread(get, set); read != nil {
+		reads := readAs(get)
+		for _, set := range family.Sample(f.Sets) {
+			if read, stored := misread(get, set, reads); read != nil {
 				at := get.Site
 				if set.Miss == get {
 					at = rules.Outside(set, get.At)
@@ -54,7 +59,7 @@ func checkTypes(p *rules.Pass, f *family.Family) bool {
 		}
 	}
 	for i, second := range f.Sets {
-		for _, first := range f.Sets[:i] {
+		for _, first := range family.Sample(f.Sets[:i]) {
 			a, b := p.Payload(first), p.Payload(second)
 			if differ(a, b) && mayCollide(first, second) && !readsBoth(f, a.Type, b.Type) {
 				p.Report(report.Defect, f, second, second.Site, "key %s holds both %s and %s; give each its own prefix", rules.Quoted(second), a.Type.Pointee(), b.Type.Pointee()).
@@ -89,17 +94,17 @@ func readsBoth(f *family.Family, a, b *ir.Type) bool {
 }
 
 // misread returns an assertion that fails for what an in-process store hands back, if no other succeeds.
-func misread(get, set *protocol.Op) (*trace.Event, *ir.Type) {
+func misread(get, set *protocol.Op, reads []*trace.Event) (*trace.Event, *ir.Type) {
 	if get.Store.Library.Sharing != catalog.Shares || !get.Store.MayBe(set.Store) {
 		return nil, nil
 	}
 	var failing *trace.Event
 	var held *ir.Type
-	for _, e := range readAs(get) {
+	for _, e := range reads {
 		stored := partOf(set, e.Value)
 		switch {
 		case stored == nil || !isKnown(stored.Type) || !isKnown(e.Value.Type) || stored.IsConstant():
-		case stored.Type.ID == e.Value.Type.ID && e.Value.Kind == term.Hit && len(readAs(get)) > 1 && failing == nil && stored.Kind == term.Record:
+		case stored.Type.ID == e.Value.Type.ID && e.Value.Kind == term.Hit && len(reads) > 1 && failing == nil && stored.Kind == term.Record:
 		case stored.Type.ID == e.Value.Type.ID:
 			return nil, nil
 		case stored.Type.Pointee().ID == e.Value.Type.Pointee().ID:
@@ -125,7 +130,7 @@ func partOf(set *protocol.Op, path *term.Term) *term.Term {
 // checkKeyTypes reports a pointer and what it points to as keys of one store, which never equal each other.
 func checkKeyTypes(p *rules.Pass, f *family.Family) {
 	for _, get := range f.Gets {
-		for _, set := range f.Sets {
+		for _, set := range family.Sample(f.Sets) {
 			a, b := get.Key.Type, set.Key.Type
 			if isKnown(a) && isKnown(b) && a.ID != b.ID && a.Pointee().ID == b.Pointee().ID && !get.Store.Remote {
 				p.Report(report.Defect, f, set, set.Site, "key %s is of type %s where it is stored and %s where it is read, so it never hits; use one type", rules.Quoted(set), b, a).
@@ -139,7 +144,7 @@ func checkKeyTypes(p *rules.Pass, f *family.Family) {
 // checkLoaders reports two fills that ask different questions with the same key.
 func checkLoaders(p *rules.Pass, f *family.Family) {
 	for i, second := range f.Sets {
-		for _, first := range f.Sets[:i] {
+		for _, first := range family.Sample(f.Sets[:i]) {
 			if first.Miss == nil || second.Miss == nil || first.Store.Library.Indexed || !mayCollide(first, second) || first.Trace == second.Trace {
 				continue
 			}

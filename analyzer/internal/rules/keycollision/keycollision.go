@@ -56,7 +56,7 @@ func checkSpelling(p *rules.Pass, f *family.Family, set *protocol.Op, shape keys
 			finding = p.Report(report.Contract, f, op, op.Site, "key %s has %s and %s, either of which can hold its separator; quote them", key, shape[i-2].Term, part.Term)
 		case part.Kind == keyshape.List && joinsFreeText(p, part):
 			finding = p.Report(report.Contract, f, op, op.Site, "key %s joins the elements of %s without escaping them; quote each", key, part.Term)
-		case part.Cut && part.Kind == keyshape.Hole && part.Term.Args[0].Root().Kind == term.Param && set.Value.Find(term.Param, part.Term.Args[0].Root().Is) != nil && set.Value.Find(term.Cut, part.Term.Is) == nil:
+		case part.Cut && part.Kind == keyshape.Hole && isCutShort(part.Term, set.Value):
 			finding = p.Report(report.Defect, f, op, op.Site, "key %s keeps only the start of %s; hash all of it", key, part.Term)
 		case part.Kind == keyshape.Hash && part.Bits > 0 && part.Bits <= narrowHash:
 			finding = p.Report(report.Contract, f, op, op.Site, "key %s has a hash of only %d bits, which soon collides; use at least 64", key, part.Bits)
@@ -72,6 +72,12 @@ func checkSpelling(p *rules.Pass, f *family.Family, set *protocol.Op, shape keys
 }
 
 const narrowHash = 32
+
+// isCutShort reports whether a part of a key is the start of an input, of which the value uses more.
+func isCutShort(part, value *term.Term) bool {
+	input := part.Root()
+	return input.Kind == term.Param && value.Find(term.Param, input.Is) != nil && !value.Holds(term.Cut)
+}
 
 func isFree(part keyshape.Part) bool {
 	return part.Kind == keyshape.Hole && part.Width == term.Free && !keyshape.IsPrefix(part.Term) && !naming.IsIdentifier(part.Term.String())

@@ -131,9 +131,8 @@ func isScalar(t *term.Term) bool {
 
 // addFixed takes in the inputs that a condition allows only one value.
 func (c *cover) addFixed(when logic.Cond) {
-	for _, atom := range c.space.Atoms(when) {
-		test, holds := c.space.Term(atom), c.space.Holds(atom)
-		switch isTrue := c.space.Implies(when, holds); {
+	for _, forced := range c.space.Forced(when) {
+		switch test, isTrue := c.space.Term(forced.Atom), forced.Value; {
 		case test.Kind == term.Equal && isTrue && test.Args[0].Kind == term.Call && test.Args[0].Text == "len":
 			c.add(test.Args[0].Args[0], "")
 		case test.Kind == term.Equal && isTrue && !test.Args[0].Type.IsError():
@@ -142,9 +141,9 @@ func (c *cover) addFixed(when logic.Cond) {
 			} else if c.has(test.Args[0]) {
 				c.add(test.Args[1], "")
 			}
-		case test.Kind == term.Less && !isTrue && c.space.Implies(when, holds.Not()) && test.Args[0].IsZero():
+		case test.Kind == term.Less && !isTrue && test.Args[0].IsZero():
 			c.add(test.Args[1], "")
-		case isTrue || c.space.Implies(when, holds.Not()):
+		default:
 			c.whole[test.ID()] = ""
 		}
 	}

@@ -75,7 +75,8 @@ func (s *search) walk(t, via *term.Term, codec string) {
 				return
 			}
 		}
-		if len(t.Args) == 2 && naming.IsIncidental(t.Text) {
+		isDeadline := t.Args[0].Type.Is("time", "Time") && t.Holds(term.Clock) && !t.Holds(term.Source)
+		if isDeadline || len(t.Args) == 2 && naming.IsIncidental(t.Text) {
 			return
 		}
 	}

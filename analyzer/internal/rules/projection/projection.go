@@ -59,7 +59,7 @@ func judge(p *rules.Pass, set *protocol.Op, l leak) (report.Level, bool) {
 	case naming.Editorial:
 		return levelOf(l, set), !naming.IsPrivileged(scope)
 	case naming.Credential:
-		isExposed := set.Store.Remote || naming.IsPublic(scope) || l.renamed || l.name == setCookie
+		isExposed := set.Store.Remote || set.Value.Kind == term.Encoded || naming.IsPublic(scope) || l.renamed || l.name == setCookie
 		return levelOf(l, set), isExposed && !holdsCredentials(p, set, l)
 	}
 	return levelOf(l, set), true

@@ -15,7 +15,9 @@ func (s *Shelves) Page(ctx context.Context, shelf string, page int) (html string
 	key := "shelf:public:" + shelf
 	html, ok := s.cache[key]
 	if !ok {
-		html, err = s.catalog.Query(ctx, shelf, page)
+		if html, err = s.catalog.Query(ctx, shelf, page); err != nil {
+			return "", err
+		}
 		s.cache[key] = html // want `keydeps: .*page`
 	}
 	return html, err

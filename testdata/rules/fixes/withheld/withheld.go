@@ -17,7 +17,9 @@ var (
 func Remote(ctx context.Context, cache kv.Cache, c shop.Catalog, id, size string) (link string, err error) {
 	key := "image:public:" + id
 	if !kv.GetJSON(ctx, cache, key, &link) {
-		link, _ = c.Query(ctx, id, size)
+		if link, err = c.Query(ctx, id, size); err != nil {
+			return "", err
+		}
 		err = kv.SetJSON(ctx, cache, key, link) // want `keydeps: .*size`
 	}
 	return link, err

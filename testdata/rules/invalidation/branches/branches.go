@@ -20,7 +20,7 @@ func (r *Roles) Of(user string) (string, error) {
 
 func (r *Roles) Change(user, role string) error {
 	if role == "" {
-		return r.repository.DeleteRole(user) // want `invalidation: write to role evicts nothing`
+		return r.repository.DeleteRole(user) // want `invalidation: .*DeleteRole .* evicts nothing`
 	}
 	err := r.repository.UpdateRole(user, role)
 	r.cache.Delete("role:" + user)

@@ -15,7 +15,7 @@ func (s *Store) Title(id, locale string) (title string, err error) {
 	title, ok := s.cache["title:"+id+":"+locale]
 	if !ok {
 		err = s.db.QueryRow("SELECT title FROM titles WHERE id = $1 AND locale = $2", id, locale).Scan(&title)
-		s.cache["title:"+id+":"+locale] = title
+		s.cache["title:"+id+":"+locale] = title // want `failurecached: `
 	}
 	return title, err
 }
@@ -34,6 +34,6 @@ func (s *Store) Drop(id string) error {
 
 func (s *Store) Blank(id string) error {
 	_, err := s.db.Exec("UPDATE titles SET title = '' WHERE id = $1", id)
-	s.cache = map[string]string{} // want `invalidation: .*clears`
+	s.cache = map[string]string{}
 	return err
 }

@@ -12,8 +12,8 @@ type Index struct {
 	cache mem.Cache[string, shop.Product]
 }
 
-func (x *Index) Load(id string) (p shop.Product, err error) {
-	if err = x.db.QueryRow("SELECT id, sku FROM products WHERE id = ?", id).Scan(&p.ID, &p.SKU); err == nil {
+func (x *Index) load(id string) (p shop.Product, err error) {
+	if err = x.db.QueryRow("SELECT id, sku, cents FROM products WHERE id = ?", id).Scan(&p.ID, &p.SKU, &p.Cents); err == nil {
 		x.cache.Set("public:id:"+p.ID, p)
 		x.cache.Set("public:sku:"+p.SKU, p)
 	}
@@ -21,8 +21,8 @@ func (x *Index) Load(id string) (p shop.Product, err error) {
 }
 
 func (x *Index) Reprice(p shop.Product) error {
-	_, err := x.db.Exec("UPDATE products SET cents = ? WHERE id = ?", p.Cents, p.ID)
-	x.cache.Delete("public:id:" + p.ID) // want `invalidation: .*public:sku:`
+	_, err := x.db.Exec("UPDATE products SET cents = ? WHERE id = ?", p.Cents, p.ID) // want `invalidation: .*public:sku:`
+	x.cache.Delete("public:id:" + p.ID)
 	return err
 }
 

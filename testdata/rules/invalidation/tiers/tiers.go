@@ -34,8 +34,8 @@ func (s *Service) Blurb(ctx context.Context, id string) []byte {
 }
 
 func (s *Service) FarOnly(ctx context.Context, id string, text []byte) error {
-	_ = s.repo.UpdateBlurb(id, text)
-	return s.far.Del(ctx, "blurb:public:"+id) // want `invalidation: .*not its copy in`
+	_ = s.repo.UpdateBlurb(id, text) // want `invalidation: .*FarOnly evicts nothing`
+	return s.far.Del(ctx, "blurb:public:"+id)
 }
 
 func (s *Service) Both(ctx context.Context, id string, text []byte) error {

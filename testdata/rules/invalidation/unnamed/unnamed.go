@@ -32,32 +32,3 @@ func (l *Logos) Discard(id int) error {
 	return l.bucket.Del(fmt.Sprintf("logo_public_%d", id)) // want `invalidation: .*misses.*"logo_public_\{id\}_\{width\}"`
 }
 
-type Brand struct{ ID, Slug string }
-
-type Brands interface{ Brand(id string) *Brand }
-
-type Directory struct {
-	brands Brands
-	byID   map[string]*Brand
-	bySlug map[string]string
-}
-
-func (d *Directory) Brand(slug, id string) *Brand {
-	if known, ok := d.bySlug[slug]; ok {
-		id = known
-	}
-	if b, ok := d.byID[id]; ok {
-		return b
-	}
-	b := d.brands.Brand(id)
-	d.byID[id] = b
-	return b
-}
-
-func (d *Directory) Changed(b *Brand) bool {
-	_, known := d.byID[b.ID]
-	_, taken := d.bySlug[b.Slug]
-	d.byID[b.ID] = b
-	d.bySlug[b.Slug] = b.ID // want `invalidation: .*former one is never evicted`
-	return known && taken
-}

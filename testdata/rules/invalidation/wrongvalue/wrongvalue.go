@@ -43,7 +43,7 @@ func (s *Service) Swapped(teamID, memberID string) error {
 
 func (s *Service) ByInviter(teamID, memberID, inviterID string) error {
 	err := s.repo.RemoveSeat(teamID, memberID)
-	s.seats.Delete(seatKey(teamID, inviterID)) // want `invalidation: .*has inviterID where Service.Seat has memberID`
+	s.seats.Delete(seatKey(teamID, inviterID)) // want `invalidation: .*has inviterID where the write has memberID`
 	return err
 }
 
@@ -74,7 +74,7 @@ func (s *Service) Label(id int) (string, error) {
 		return label.(string), nil
 	}
 	label, err := s.repo.Label(id)
-	s.labelCache.Store(id, label)
+	s.labelCache.Store(id, label) // want `failurecached: `
 	return label, err
 }
 

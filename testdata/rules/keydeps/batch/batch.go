@@ -25,7 +25,7 @@ func Names(ctx context.Context, f Finder, ids []string) (map[string]string, erro
 	}
 	found, err := f.FindAll(ctx, missing)
 	for _, p := range found {
-		nameCache.Set("name:public:"+p.ID, p.Name)
+		nameCache.Set("name:public:"+p.ID, p.Name) // want `failurecached: `
 		names[p.ID] = p.Name
 	}
 	return names, err

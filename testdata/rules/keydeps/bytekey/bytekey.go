@@ -2,7 +2,7 @@
 package bytekey
 
 type Disk interface {
-	Get(key []byte) ([]byte, error)
+	Postings(key []byte) ([]byte, error)
 	Set(key, value []byte) error
 }
 
@@ -27,9 +27,9 @@ type Index struct {
 func (x *Index) AcrossShards(shard [4]byte, word string) int {
 	n, ok := x.wordCache[word]
 	if !ok {
-		postings, _ := x.disk.Get(row(shard, word))
+		postings, _ := x.disk.Postings(row(shard, word))
 		n = len(postings)
-		x.wordCache[word] = n // want `keydeps: value depends on shard`
+		x.wordCache[word] = n // want `keydeps: value depends on shard` `failurecached: `
 	}
 	return n
 }
@@ -37,9 +37,9 @@ func (x *Index) AcrossShards(shard [4]byte, word string) int {
 func (x *Index) PerShard(shard [4]byte, word string) int {
 	n, ok := x.shardCache[shardWord{shard, word}]
 	if !ok {
-		postings, _ := x.disk.Get(row(shard, word))
+		postings, _ := x.disk.Postings(row(shard, word))
 		n = len(postings)
-		x.shardCache[shardWord{shard, word}] = n
+		x.shardCache[shardWord{shard, word}] = n // want `failurecached: `
 	}
 	return n
 }

@@ -29,7 +29,7 @@ func Summary(ctx context.Context) string {
 		return hit
 	}
 	summary, _ := w.catalog.Query(ctx, w.dsn)
-	w.redis.Set("summary", summary)
+	w.redis.Set("summary", summary) // want `failurecached: `
 	return summary
 }
 
@@ -40,7 +40,7 @@ func Greeting(ctx context.Context) string {
 	}
 	locale := ctx.Value(localeKey{}).(string)
 	greeting, _ := w.catalog.Query(ctx, w.dsn, locale)
-	w.redis.Set("greeting", greeting) // want `keydeps: value depends on locale \(via Repository.Query\) but`
+	w.redis.Set("greeting", greeting) // want `keydeps: value depends on locale \(via Repository.Query\) but` `failurecached: `
 	return greeting
 }
 

@@ -48,5 +48,5 @@ func member(ctx context.Context) string {
 // Report only stores; a middleware elsewhere does the lookup.
 func Report(c shop.Catalog, r *http.Request) {
 	report, _ := c.Query(r.Context(), r.URL.Path, member(r.Context()))
-	reportCache.Set(r.URL.String(), report) // want `keydeps: value depends on name`
+	reportCache.Set(r.URL.String(), report) // want `keydeps: value depends on ctx.Value.memberKey`
 }

@@ -23,6 +23,6 @@ func Price(db *sql.DB, sku, market string) (int, error) {
 		return cents, nil
 	}
 	err := fetchOne(func(_ string, sku, into any) error { return scan(db, sku, market, into) }, sku, &cents)
-	priceCache.Set(sku, cents) // want `keydeps: value depends on market .* key "\{sku\}"`
+	priceCache.Set(sku, cents) // want `keydeps: value depends on market .* key "\{sku\}"` `failurecached: `
 	return cents, err
 }

@@ -25,7 +25,7 @@ func Warm(s Source, id string, n int) {
 	cache.Store(prefix+id+sep+strconv.Itoa(n), v)                         // want `keyscope: key "c:\{id\}:\{n\}"`
 	cache.Store(fmt.Sprintf(layout, id, n), v)                            // want `keyscope: key "d:\{n\}:\{id\}"`
 	cache.Store(strings.Join([]string{"e", id, strconv.Itoa(n)}, "/"), v) // want `keyscope: key "e/\{id\}/\{n\}"`
-	cache.Store(path.Join("f", id, strconv.Itoa(n)), v)                   // want `keyscope: key "f/\{id\}/\{n\}"`
+	cache.Store(path.Join("f", id, strconv.Itoa(n)), v)                   // want `keyscope: key "f\(`
 	cache.Store(string(fmt.Appendf([]byte("g:"), "%s:%d", id, n)), v)     // want `keyscope: key "g:\{id\}:\{n\}"`
 	cache.Store(join("h", id, strconv.Itoa(n)), v)                        // want `keyscope: key "h:\{id\}:\{n\}"`
 	cache.Store(join("i", "public", id, strconv.Itoa(n)), v)

@@ -47,7 +47,7 @@ func InBranch(ctx context.Context, c shop.Catalog, tags []string) (string, error
 }
 
 func ValueInNestedLoops(ctx context.Context, c shop.Catalog, id string, groups [][]string) (string, error) {
-	return cache.GetOrLoad("value:public:"+id, func() (string, error) { // want `keydeps: value depends on groups`
+	return cache.GetOrLoad("value:public:"+id, func() (string, error) { // want `keydeps: value depends on tag`
 		name, err := c.Name(ctx, id)
 		var text strings.Builder
 		text.WriteString(name)

@@ -33,7 +33,7 @@ func (c *Cards) Titles(ctx context.Context, versions map[string]int64) (titles [
 			continue
 		}
 		l, _ := c.source.Find(ctx, id)
-		c.cache.Set("card:public:"+id, card{l.Title, l.Version})
+		c.cache.Set("card:public:"+id, card{l.Title, l.Version}) // want `failurecached: `
 		titles = append(titles, l.Title)
 	}
 	return titles

@@ -33,7 +33,7 @@ func (s *Service) Name(ctx context.Context, id, dialect string) string {
 	name, ok := s.cache.Recall("name:" + id)
 	if !ok {
 		name, _ = s.catalog.Query(ctx, id, dialect)
-		s.cache.Keep("name:"+id, name) // want `keydeps: .*dialect`
+		s.cache.Keep("name:"+id, name) // want `keydeps: .*dialect` `failurecached: `
 	}
 	return name
 }

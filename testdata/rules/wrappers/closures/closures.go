@@ -37,7 +37,7 @@ func Handler(c shop.Catalog, shelf string) http.HandlerFunc {
 	return func(w http.ResponseWriter, r *http.Request) {
 		key := "page:public:" + r.URL.Path
 		if _, ok := pageCache[key]; !ok {
-			pageCache[key], _ = c.Query(r.Context(), shelf, r.URL.Path, r.Host) // want `keydeps: value depends on r.Host \(`
+			pageCache[key], _ = c.Query(r.Context(), shelf, r.URL.Path, r.Host) // want `keydeps: value depends on r.Host \(` `failurecached: `
 		}
 		io.WriteString(w, pageCache[key])
 	}

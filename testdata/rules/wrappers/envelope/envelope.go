@@ -45,7 +45,7 @@ func Listing(ctx context.Context, source shop.Listings, id string, opts ...Optio
 	l, ok := listingCache.Lookup("listing:public:" + id) // want `versioncheck: .*Listing.Version`
 	if !ok {
 		l, err = source.Find(ctx, id)
-		listingCache.Put("listing:public:"+id, l, opts...)
+		listingCache.Put("listing:public:"+id, l, opts...) // want `failurecached: `
 	}
 	return l, err
 }

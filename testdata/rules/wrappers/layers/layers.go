@@ -22,9 +22,9 @@ func (s *Service) Scoped(ctx context.Context, id string) (string, error) {
 	return aside.Fetch(ctx, s.open, "name:"+id, func(ctx context.Context) (string, error) { return s.catalog.Name(ctx, id) })
 }
 
-// A prefix that the constructor is given might be a scope, so neither key is reported.
+// The constructor gives this one a prefix that names no scope.
 func (s *Service) Prefixed(ctx context.Context, id string) (string, error) {
-	return aside.Fetch(ctx, s.plain, "name:"+id, func(ctx context.Context) (string, error) { return s.catalog.Name(ctx, id) })
+	return aside.Fetch(ctx, s.plain, "name:"+id, func(ctx context.Context) (string, error) { return s.catalog.Name(ctx, id) }) // want `keyscope: key "shop:name:`
 }
 
 func (s *Service) Incomplete(ctx context.Context, id, size string) (string, error) {
@@ -32,5 +32,5 @@ func (s *Service) Incomplete(ctx context.Context, id, size string) (string, erro
 }
 
 func (s *Service) Leaky(ctx context.Context, id string, find func(string) shop.Supplier) (shop.Supplier, error) {
-	return aside.Fetch(ctx, s.open, "supplier:"+id, func(context.Context) (shop.Supplier, error) { return find(id), nil }) // want `projection: .*(IBAN|InternalNote)`
+	return aside.Fetch(ctx, s.open, "supplier:"+id, func(context.Context) (shop.Supplier, error) { return find(id), nil }) // want `projection: .*IBAN` `projection: .*InternalNote`
 }

@@ -51,6 +51,6 @@ func Name(ctx context.Context, l *LRU, c shop.Catalog, id string) string {
 		return hit.(string)
 	}
 	name, _ := c.Name(ctx, id)
-	l.Add("name:"+id, name)
+	l.Add("name:"+id, name) // want `failurecached: `
 	return name
 }

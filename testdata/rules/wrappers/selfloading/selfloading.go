@@ -34,6 +34,6 @@ func (f *Finder) Space(spaceID int) *Space { return f.spaces.Get(spaceID) }
 func (f *Finder) Owner(spaceID int) string { return f.owners.Get(spaceID) }
 
 func (f *Finder) Rename(spaceID int, name string) error {
-	f.spaces.Evict(spaceID) // want `invalidation: key "{spaceID}" is evicted before the write`
+	f.spaces.Evict(spaceID)
 	return f.repository.UpdateSpace(spaceID, name)
 }

@@ -25,7 +25,7 @@ type Service struct {
 }
 
 func (s *Service) Warm(ctx context.Context, id string) error {
-	name, err := s.catalog.Query(ctx, ctx.Value(tenantKey{}), id)
+	name, err := s.catalog.Query(ctx, ctx.Value(tenantKey{}).(string), id)
 	if err != nil {
 		return err
 	}
@@ -33,6 +33,6 @@ func (s *Service) Warm(ctx context.Context, id string) error {
 }
 
 func (s *Service) Bypass(ctx context.Context, id string) error {
-	name, _ := s.catalog.Query(ctx, ctx.Value(tenantKey{}), id)
+	name, _ := s.catalog.Query(ctx, ctx.Value(tenantKey{}).(string), id)
 	return s.raw.Set(ctx, "name:admin:"+id, []byte(name), 0) // want `keydeps: .*(?i:tenant)`
 }

@@ -1,13 +1,13 @@
-package siblings
+package main
 
 import (
 	"context"
 
 	"example.com/rules/internal/kv"
 	"example.com/rules/internal/shop"
-	"example.com/rules/invalidation/siblings/careful"
-	"example.com/rules/invalidation/siblings/careless" // want `invalidation: .*"product:\{`
-	"example.com/rules/invalidation/siblings/reader"
+	"example.com/rules/across/eviction/careful"
+	"example.com/rules/across/eviction/careless"
+	"example.com/rules/across/eviction/reader"
 )
 
 type App struct{ cache kv.Cache }
@@ -17,3 +17,5 @@ func (a *App) Seen(ctx context.Context, p shop.Product) error {
 }
 func (a *App) Edited(ctx context.Context, id string) error  { return careless.Forget(ctx, a.cache, id) }
 func (a *App) Deleted(ctx context.Context, id string) error { return careful.Forget(ctx, a.cache, id) }
+
+func main() {}

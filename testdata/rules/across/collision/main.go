@@ -1,11 +1,13 @@
-package siblings
+package main
 
 import (
 	"example.com/rules/internal/kv"
-	"example.com/rules/keycollision/siblings/products"
-	"example.com/rules/keycollision/siblings/reviews" // want `keycollision: .*item:public:`
+	"example.com/rules/across/collision/products"
+	"example.com/rules/across/collision/reviews"
 )
 
 func Wire(shared kv.Cache) (products.Service, reviews.Service) {
 	return products.Service{Cache: shared}, reviews.Service{Cache: shared}
 }
+
+func main() {}
