@@ -36,7 +36,7 @@ func TestFaultyExamplesBreakTheirRuleAndFixedOnesNone(t *testing.T) {
 
 func findings(t *testing.T, example string) []report.Finding {
 	source := "package example\n"
-	for name, path := range map[string]string{"fmt.": "fmt", "sql.": "database/sql", "sync.": "sync"} {
+	for name, path := range map[string]string{"fmt.": "fmt", "sql.": "database/sql", "sync.": "sync", "time.": "time"} {
 		if strings.Contains(example, name) {
 			source += "import \"" + path + "\"\n"
 		}
