@@ -39,6 +39,15 @@ func (t table) atoms() (atoms []logic.Atom) {
 	return atoms
 }
 
+func (t table) forced() (literals []logic.Literal) {
+	for a := logic.Atom(1); a <= atomCount; a++ {
+		if canHold, canFail := t.assume(a, true) != 0, t.assume(a, false) != 0; canHold != canFail {
+			literals = append(literals, logic.Literal{Atom: a, Value: canHold})
+		}
+	}
+	return literals
+}
+
 type formula struct {
 	cond  logic.Cond
 	table table
@@ -97,6 +106,7 @@ func TestAgainstTruthTables(t *testing.T) {
 			expect("Decides", l.Decides(atom, a.cond, b.cond) == (flips != 0))
 			atoms := a.table.atoms()
 			expect("Atoms", slices.Equal(l.Atoms(a.cond), atoms))
+			expect("Forced", a.table == 0 || slices.Equal(l.Forced(a.cond), a.table.forced()))
 			expect("Oldest", len(atoms) == 0 && l.Oldest(a.cond) > atomCount || len(atoms) > 0 && l.Oldest(a.cond) == atoms[0])
 			if step%100 == 99 {
 				l.Compact()
