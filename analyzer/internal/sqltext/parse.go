@@ -25,16 +25,16 @@ var clauseWords = strings.Fields(`where set on join left right inner outer cross
 	offset having union except intersect returning values select from for window default final prewhere when`)
 
 func (p *parser) findTables() {
-	var inserted string
+	var inserted, deleted string
 	for i, t := range p.tokens {
 		before := p.at(i - 1)
 		switch {
 		case t.is("from") && before.is("delete"), t.is("truncate"):
-			p.table(p.skip(i+1, "table", "only"), Delete)
+			p.tables(p.skip(i+1, "table", "only"), Delete)
+		case t.is("delete") && p.at(i+2).is("from"): // MySQL's "DELETE p FROM posts p JOIN ..."
+			deleted = p.at(i + 1).text
 		case t.is("from") && p.isClause(i), t.is("join"), t.is("using") && p.at(i+1).isName:
-			for next := p.table(p.skip(i+1, "only", "lateral"), Read); p.at(next).is(",") && p.at(next+1).isName; {
-				next = p.table(next+1, Read)
-			}
+			p.tables(p.skip(i+1, "only", "lateral"), Read)
 		case t.is("into") && p.follows(i, "insert", "replace", "merge"):
 			p.table(i+1, Insert)
 			if inserted = p.tableName(i + 1); p.follows(i, "replace", "merge") {
@@ -47,6 +47,18 @@ func (p *parser) findTables() {
 		case t.is("table", "index") && p.follows(i, "create", "alter", "drop"):
 			p.Accesses = append(p.Accesses, Access{Verb: Define})
 		}
+	}
+	for i, a := range p.Accesses {
+		if deleted != "" && a.Verb == Read && a.Table == p.aliases[deleted] {
+			p.Accesses[i].Verb = Delete
+		}
+	}
+}
+
+// tables records the list of tables that starts at i.
+func (p *parser) tables(i int, verb Verb) {
+	for next := p.table(i, verb); p.at(next).is(",") && p.at(next+1).isName; {
+		next = p.table(next+1, verb)
 	}
 }
 
@@ -107,8 +119,14 @@ func (p *parser) table(i int, verb Verb) int {
 // isCommonTable reports whether a WITH clause defines the name.
 func (p *parser) isCommonTable(name string) bool {
 	for i, t := range p.tokens {
-		if t.text == name && p.at(i-1).is("with", "recursive", ",") &&
-			(p.at(i+1).is("as") && p.at(p.skip(i+2, "not", "materialized")).is("(") || p.at(i-1).is("with", "recursive")) {
+		if t.text != name || !p.at(i-1).is("with", "recursive", ",") {
+			continue
+		}
+		as := i + 1
+		for p.at(as).is("(", ")") || as < len(p.tokens) && p.at(as).depth > t.depth { // its list of columns
+			as++
+		}
+		if p.at(as).is("as") && p.at(p.skip(as+1, "not", "materialized")).is("(") {
 			return true
 		}
 	}
@@ -120,7 +138,11 @@ func (p *parser) update(i int) {
 	if set < 0 {
 		return
 	}
-	table := p.skip(i+1, "only", "ignore", "or", "low_priority")
+	table := p.skip(i+1, "only", "ignore", "low_priority")
+	if p.at(table).is("or") { // SQLite's "UPDATE OR REPLACE"
+		table += 2
+	}
+	p.aliases[p.tableName(table)] = p.tableName(table)
 	p.aliases[p.at(p.skip(table+1, "as")).text] = p.tableName(table)
 	p.Accesses = append(p.Accesses, Access{Table: p.tableName(table), Verb: Update, Columns: p.assignments(i + set + 1)})
 }
@@ -128,7 +150,7 @@ func (p *parser) update(i int) {
 // assignments returns the columns of the SET clause that starts at i, or nil if one of them is not known.
 func (p *parser) assignments(start int) []string {
 	var columns []string
-	known, i := true, start
+	known, cases, i := true, 0, start
 	for ; i < len(p.tokens); i++ {
 		t := p.tokens[i]
 		if t.depth < p.tokens[start].depth || t.depth == p.tokens[start].depth && t.is("where", "from", "returning", "order", "limit", ";") {
@@ -137,7 +159,12 @@ func (p *parser) assignments(start int) []string {
 		if i == start || p.at(i-1).is(",") && t.depth == p.tokens[start].depth {
 			known = known && (t.isName || t.is(",")) && !strings.Contains(t.text, Hole)
 		}
-		if t.isName && t.depth == p.tokens[start].depth && p.at(i+1).is("=") {
+		switch {
+		case t.is("case"):
+			cases++
+		case t.is("end") && cases > 0:
+			cases--
+		case t.isName && cases == 0 && t.depth == p.tokens[start].depth && p.at(i+1).is("="):
 			columns = append(columns, t.text[strings.LastIndexByte(t.text, '.')+1:])
 		}
 	}
@@ -151,7 +178,7 @@ func (p *parser) findColumns() {
 	aggregates := false
 	for i, t := range p.tokens {
 		aggregates = aggregates || t.is("count", "sum", "max", "min", "avg", "exists") && p.at(i+1).is("(")
-		if t.isName && p.at(i+1).is("=", "in") {
+		if t.isName && !t.is("not") && p.at(i+1).is("=", "in") {
 			p.comparison(i)
 		}
 		if t.is("select", "returning") && t.depth == 0 {
@@ -191,7 +218,7 @@ func (p *parser) outputs(i int) []string {
 	for ; i < len(p.tokens) && (p.tokens[i].depth > 0 || !p.tokens[i].is("from", ";")); i++ {
 		if t := p.tokens[i]; t.is(",") && t.depth == 0 {
 			outputs = append(outputs, "")
-		} else if t.isName {
+		} else if t.isName && !p.at(i-1).is("::") {
 			_, outputs[len(outputs)-1] = p.qualified(t.text)
 		}
 	}

@@ -3,6 +3,7 @@
 package sqltext
 
 import (
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -94,9 +95,15 @@ func (t token) is(words ...string) bool { return !t.quoted && slices.Contains(wo
 
 var unquote = strings.NewReplacer(`"`, "", "[", "", "]", "")
 
+// bracketed matches SQL Server's "[name]", and no array's index.
+var bracketed = regexp.MustCompile(`(^|[\s.,(])\[([A-Za-z_]\w*)\]`)
+
 func tokenize(text string) []token {
 	var tokens []token
 	depth, placeholders := 0, 0
+	if strings.Contains(text, "[") {
+		text = bracketed.ReplaceAllString(text, `$1"$2"`)
+	}
 	lexer := sqllexer.New(strings.ReplaceAll(text, "`", `"`))
 	for scanned := lexer.Scan(); scanned.Type != sqllexer.EOF; scanned = lexer.Scan() {
 		t := token{text: strings.ToLower(scanned.Value), depth: depth}
@@ -104,6 +111,12 @@ func tokenize(text string) []token {
 		case sqllexer.SPACE, sqllexer.COMMENT, sqllexer.MULTILINE_COMMENT:
 			continue
 		case sqllexer.STRING, sqllexer.INCOMPLETE_STRING, sqllexer.NUMBER, sqllexer.DOLLAR_QUOTED_STRING:
+			if last := len(tokens) - 1; scanned.Type == sqllexer.NUMBER && last >= 0 && tokens[last].is("?") { // SQLite's "?2"
+				if n, err := strconv.Atoi(t.text); err == nil && unicode.IsDigit(rune(t.text[0])) {
+					tokens[last].argument = n
+					continue
+				}
+			}
 			t.text = ""
 		case sqllexer.POSITIONAL_PARAMETER:
 			t.argument, _ = strconv.Atoi(t.text[1:]) // anything else is no placeholder
