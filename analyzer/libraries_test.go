@@ -1,6 +1,7 @@
 package analyzer_test
 
 import (
+	"os/exec"
 	"slices"
 	"strings"
 	"testing"
@@ -12,7 +13,12 @@ import (
 )
 
 func TestLibraries(t *testing.T) {
-	for _, r := range analysistest.Run(t, fixtureDir(t, "libraries"), analyzer.New(analyzer.Config{}), "./...") {
+	dir := fixtureDir(t, "libraries")
+	// analysistest turns the module proxy off.
+	if out, err := exec.CommandContext(t.Context(), "go", "-C", dir, "mod", "download").CombinedOutput(); err != nil {
+		t.Fatalf("go mod download: %v\n%s", err, out)
+	}
+	for _, r := range analysistest.Run(t, dir, analyzer.New(analyzer.Config{}), "./...") {
 		result, ok := r.Result.(*analyzer.Result)
 		if !ok {
 			continue // analysistest has reported why
@@ -24,6 +30,9 @@ func TestLibraries(t *testing.T) {
 				continue
 			}
 			seen = true
+			if f.Library == "singleflight" && f.Unresolved == "" {
+				continue // it keeps no entries, so only its key is judged
+			}
 			if f.NotCache != "" || f.Unresolved != "" || f.Scope == "" || len(f.Reads) == 0 {
 				t.Errorf("%s: %q is not seen as a scoped cache that is read: %+v", r.Action.Package, f.Key, f)
 			}

@@ -46,7 +46,10 @@ func (c *call) unpack(value, err *term.Term) *term.Term {
 	if catalog.ReplyDetails[c.Callee.Name] {
 		return c.results(func(_ int, t *ir.Type) *term.Term { return c.arbitrary(t) })
 	}
-	if args, _ := c.operands(); c.Callee.Method && len(args) == 1 && c.returnsNoData() {
+	if c.Callee.Name == "IsNil" && err == term.Nil { // GoFrame's way to tell of a miss
+		return c.space.Boolean(c.isNil(value))
+	}
+	if args, _ := c.operands(); c.Callee.Method && c.returnsNoData() && (len(args) == 1 || len(args) > 1 && isPointer(args[0])) {
 		c.Under(c.isNil(err), func() { c.decode(c.Freeze(value), args[0], "") })
 	}
 	return c.results(func(i int, t *ir.Type) *term.Term {

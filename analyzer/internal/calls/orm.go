@@ -93,6 +93,9 @@ func (c *call) terminal(db *catalog.Database, args []*term.Term) *term.Term {
 		destinations = nil
 	}
 	results := c.execute(q, destinations)
+	if session := c.Args[0]; db == catalog.Xorm && session.Kind == term.Object { // it forgets its clauses once they have run
+		c.Store(session, baseOf(c.Content(session)))
+	}
 	if db != catalog.GORM {
 		return results
 	}
@@ -170,7 +173,7 @@ func (c *call) builtQuery(db *catalog.Database, builder *term.Term, args []*term
 		b.addStep(db, step)
 	}
 	if values := c.values(args); isSQL(b.first(values)) {
-		b.addSQL(values[0], "", values[1:])
+		b.addSQL(values[0], values[1:])
 	} else if !builder.Type.IsText() {
 		b.addArguments(db, verbs, args)
 	}
@@ -242,7 +245,7 @@ func tableOf(typeName string) string {
 		return ""
 	case strings.HasSuffix(name, "s"):
 		return strings.TrimSuffix(name+"es", "ses") + "s"
-	case strings.HasSuffix(name, "y") && !strings.HasSuffix(name, "ey"):
+	case len(name) > 1 && strings.HasSuffix(name, "y") && !strings.ContainsAny(name[len(name)-2:], "aeou"):
 		return name[:len(name)-1] + "ies"
 	}
 	return name + "s"
@@ -255,9 +258,10 @@ func (c *call) tableOfType(record *ir.Type) string {
 		}
 	}
 	for _, field := range c.Program().Fields(record) {
-		if name, ok := strings.CutPrefix(reflect.StructTag(field.Tag).Get("bun"), "table:"); ok {
-			name, _, _ = strings.Cut(name, ",")
-			return name
+		for option := range strings.SplitSeq(reflect.StructTag(field.Tag).Get("bun"), ",") {
+			if name, ok := strings.CutPrefix(option, "table:"); ok {
+				return name
+			}
 		}
 	}
 	return tableOf(record.Name)
@@ -296,7 +300,7 @@ func (b *builtQuery) addStep(db *catalog.Database, step *term.Term) {
 	case db == catalog.Ent:
 		b.addEntStep(step, values)
 	case clause == catalog.SQLClause:
-		b.addSQL(text, "", rest)
+		b.addSQL(text, rest)
 		return
 	case clause == catalog.TableClause, db == catalog.Squirrel && (step.Text == "Update" || step.Text == "Delete" || step.Text == "Insert"):
 		if spelled, _ := spellSQL(text); text.Type.IsText() {
@@ -473,8 +477,12 @@ func (b *builtQuery) addArguments(db *catalog.Database, verbs []sqltext.Verb, ar
 	updates, inserts := slices.Contains(verbs, sqltext.Update), slices.Contains(verbs, sqltext.Insert)
 	switch first := b.first(values); {
 	case db == catalog.Mongo && !inserts:
-		b.addCondition(first, nil)
-		if updates && len(values) > 1 {
+		if b.Callee.Name == "UpdateByID" {
+			b.filter("_id", first)
+		} else {
+			b.addCondition(first, nil)
+		}
+		if updates && len(values) > 1 && !strings.Contains(b.Callee.Name, "Replace") { // a replacement drops the fields that it lacks
 			b.addAssignments(values[1], nil)
 		}
 	case db == catalog.Ent && b.Callee.Name == "Get":

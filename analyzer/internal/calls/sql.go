@@ -60,11 +60,11 @@ func spellSQL(t *term.Term) (text string, bare *term.Term) {
 	return out.String(), bare
 }
 
-// addSQL adds a statement, or a clause of one, and its arguments.
-func (q *query) addSQL(statement *term.Term, prefix string, args []*term.Term) {
+// addSQL adds a statement and its arguments.
+func (q *query) addSQL(statement *term.Term, args []*term.Term) {
 	for _, alternative := range statement.Alternatives() {
 		text, bare := spellSQL(alternative)
-		parsed := sqltext.Parse(prefix + text)
+		parsed := sqltext.Parse(text)
 		if len(parsed.Outputs) > 0 {
 			q.outputs = parsed.Outputs
 		}
@@ -108,7 +108,7 @@ func isSQL(t *term.Term) bool {
 
 // RunsSQL reports whether a function of a database's client takes a statement.
 func RunsSQL(callee *ir.Symbol) bool {
-	i := slices.IndexFunc(callee.Params, func(name string) bool { return name == "query" || name == "sql" })
+	i := slices.IndexFunc(callee.Params, func(name string) bool { return name == "query" || name == "sql" || name == "q" })
 	return i >= 0 && callee.Type.Params[i].Kind == ir.String && catalog.IsDatabase(callee.Pkg)
 }
 
@@ -135,7 +135,7 @@ func (c *call) sqlCall() *term.Term {
 	}
 	switch {
 	case at >= 0 && len(c.Signature.Results) > 0 && c.Signature.Results[0].IsText(): // it only rewrites the statement
-		return c.results(func(i int, t *ir.Type) *term.Term {
+		return c.results(func(i int, _ *ir.Type) *term.Term {
 			return []*term.Term{args[at], args[len(args)-1], term.Nil}[min(i, 2)]
 		})
 	case at >= 0 && catalog.ClauseOf(c.Callee.Name) == catalog.SQLClause:
@@ -143,10 +143,10 @@ func (c *call) sqlCall() *term.Term {
 	case at >= 0 && args[at].Kind == term.Builder:
 		q = c.builtQuery(catalog.Squirrel, args[at], nil)
 	case at >= 0:
-		q.addSQL(c.Freeze(args[at]), "", c.values(args[at+1:]))
+		q.addSQL(c.Freeze(args[at]), c.values(args[at+1:]))
 	case isClient && c.Callee.Method && strings.HasSuffix(c.Callee.Owner, "Stmt") && len(args) > 0:
 		for _, step := range c.stepsOf(c.Args[0]) {
-			q.addSQL(c.Freeze(step.Args[len(step.Args)-1]), "", c.values(args))
+			q.addSQL(c.Freeze(step.Args[len(step.Args)-1]), c.values(args))
 		}
 	default:
 		return nil
@@ -207,6 +207,9 @@ func (c *call) transactionCall() *term.Term {
 	switch name := c.Callee.Name; {
 	case catalog.Begins[name] && !c.returnsNoData() || name == "Begin":
 		c.Emit(trace.Event{Kind: trace.Begin})
+		if session := c.arg(0); c.returnsNoData() && session.Kind == term.Object && catalog.IsDatabase(c.Callee.Pkg) { // as xorm's, it becomes the transaction
+			c.Store(session, c.source(&term.Load{}, 0, session.Type, []*term.Term{term.Literal(Transaction)}))
+		}
 		return c.load(&term.Load{Handle: c.arg(0)}, []*term.Term{term.Literal(Transaction)})
 	case catalog.Commits[name]:
 		c.Emit(trace.Event{Kind: trace.Commit})
@@ -290,7 +293,7 @@ func (c *call) scan(rows *term.Term, args []*term.Term) *term.Term {
 			c.Store(into, c.space.Distribute(rows, func(rows *term.Term) *term.Term {
 				t := into.Type.Element()
 				if rows.Kind == term.Source && arg.Kind == term.List && i < len(rows.Load.Outputs) && rows.Load.Outputs[i] != "" && t.Kind != ir.Slice {
-					return term.Part(rows, rows.Load.Outputs[i], t).With(func(column *term.Term) { column.At = c.At })
+					return c.column(rows, rows.Load.Outputs[i], into)
 				}
 				return rows.Typed(t)
 			}))
@@ -307,6 +310,19 @@ func (c *call) scan(rows *term.Term, args []*term.Term) *term.Term {
 			return rows.Typed(t)
 		})
 	})
+}
+
+// column returns what is scanned into a pointer. A column in a struct's field keeps that field's name and tags,
+// wherever it is copied to.
+func (c *call) column(rows *term.Term, name string, into *term.Term) *term.Term {
+	var field *ir.Symbol
+	if into.Kind == term.Addr {
+		field, rows = into.Symbol, rows.Typed(into.Args[0].Type.Pointee())
+		if sqltext.ColumnID(field.Name) == sqltext.ColumnID(name) {
+			name = field.Name
+		}
+	}
+	return term.Part(rows, name, into.Type.Element()).With(func(column *term.Term) { column.At, column.Symbol = c.At, field })
 }
 
 // spread returns a variadic argument's list.

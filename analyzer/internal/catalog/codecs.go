@@ -29,7 +29,7 @@ func EncodedName(codec string, field *ir.Symbol) (name string, written bool) {
 	if codec == "" {
 		return field.Name, true
 	}
-	if !token.IsExported(field.Name) && !field.Embedded {
+	if promotes := field.Embedded && codec != "gob"; !token.IsExported(field.Name) && !promotes {
 		return "", false
 	}
 	for _, key := range codecTags[codec] {

@@ -40,7 +40,7 @@ var (
 		"Update Updates UpdateColumn UpdateColumns": {update}, "Delete": {remove}, "AutoMigrate Migrator": {define}, "Exec": {},
 	})}
 	Xorm = &Database{Name: "xorm", InPlace: true, terminals: terminals(map[string][]sqltext.Verb{
-		"Get Find FindAndCount Count Exist Iterate Rows Sum SumInt Sums": {read}, "Insert InsertOne InsertMulti": {insert},
+		"Get Find FindAndCount Count Exist Iterate Rows Sum SumInt Sums SumsInt": {read}, "Insert InsertOne InsertMulti": {insert},
 		"Update": {update}, "Delete": {remove}, "Sync Sync2": {define}, "Exec Query QueryString QueryInterface": {},
 	})}
 	Bun = &Database{Name: "bun", InPlace: true, terminals: terminals(map[string][]sqltext.Verb{
@@ -72,7 +72,7 @@ func DatabaseOf(path string) *Database { return databases[path] }
 // IsDatabase reports whether the package belongs to a database's client.
 func IsDatabase(path string) bool {
 	return databases[path] != nil || under(path, "database/sql", "github.com/jmoiron/sqlx", "github.com/jackc/pgx",
-		"github.com/georgysavva/scany", "github.com/zeromicro/go-zero/core/stores/sqlx", "go.etcd.io/bbolt", "github.com/boltdb/bolt",
+		"github.com/georgysavva/scany", goZeroStores+"sqlx", goZeroStores+"sqlc", "go.etcd.io/bbolt", "github.com/boltdb/bolt",
 		"github.com/dgraph-io/badger", "github.com/cockroachdb/pebble", "github.com/syndtr/goleveldb")
 }
 
@@ -161,9 +161,11 @@ func indexClauses(rows map[Clause]string) map[string]Clause {
 func ClauseOf(method string) Clause { return clauses[method] }
 
 var (
-	// Begins and Commits are the methods of any client that do so. Transactions run their callback in one.
-	Begins       = set("Begin BeginTx Beginx BeginTxx MustBegin MustBeginTx Tx StartTransaction")
-	Commits      = set("Commit CommitTransaction")
+	// Begins are the methods of any client that start a transaction.
+	Begins = set("Begin BeginTx Beginx BeginTxx MustBegin MustBeginTx Tx StartTransaction")
+	// Commits are those that commit one.
+	Commits = set("Commit CommitTransaction")
+	// Transactions run their callback in one.
 	Transactions = set("Transaction RunInTx BeginFunc BeginTxFunc WithTransaction Transact TransactCtx")
 	// Hooks are the methods of a model that GORM calls after a write.
 	Hooks = map[sqltext.Verb][]string{insert: {"AfterCreate", "AfterSave"}, update: {"AfterUpdate", "AfterSave"}, remove: {"AfterDelete"}}

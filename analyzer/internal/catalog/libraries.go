@@ -56,6 +56,10 @@ var lruRows = []row{
 }
 
 var (
+	ccache  = &Library{Name: "ccache"}
+	gocache = &Library{Name: "gocache", Sharing: SharingUnknown, Expiry: ExpiryUnknown}
+	goFrame = &Library{Name: "gcache (GoFrame)", Sharing: SharingUnknown}
+	jet     = &Library{Name: "jetcache-go", Remote: true, Sharing: Copies, Expiry: ExpiryUnknown, Codec: "msgpack"}
 	otter   = &Library{Name: "otter", Expiry: ExpiryUnknown}
 	theine  = &Library{Name: "theine"}
 	sturdyc = &Library{Name: "sturdyc", Expiry: ByConstructor}
@@ -65,6 +69,7 @@ var (
 const (
 	lruPackage      = "github.com/hashicorp/golang-lru"
 	sturdycPackages = "github.com/viccon/sturdyc github.com/creativecreature/sturdyc"
+	gocachePackages = "github.com/eko/gocache/lib/cache github.com/eko/gocache/cache"
 	goZeroStores    = "github.com/zeromicro/go-zero/core/stores/"
 )
 
@@ -116,6 +121,7 @@ var clients = slices.Concat(redisClients, []client{
 		{Get, Ordinary, "Get", "key"},
 		{Get, Presence, "Has", "key"},
 		{Set, Ordinary, "Set", "key value"},
+		{Set, IfAbsent, "SetIfAbsent", "key value"},
 		{Evict, Ordinary, "Delete", "key"},
 		{Flush, Ordinary, "Clear DeleteByFunc", ""},
 	}},
@@ -167,47 +173,70 @@ var clients = slices.Concat(redisClients, []client{
 		{Evict, Ordinary, "Delete", "key"},
 	}},
 	{sturdyc, sturdycPackages, "-", []row{{Get, Ordinary, "GetOrFetch", "store key loader"}, {Set, Ordinary, "Passthrough", "store key loader"}}},
-	{&Library{Name: "ccache"}, "github.com/karlseguin/ccache", "Cache", []row{
+	{ccache, "github.com/karlseguin/ccache", "Cache control", []row{
 		{Get, Ordinary, "Get GetWithoutPromote TrackingGet", "key"},
 		{Get, Ordinary, "Fetch", "key _ loader"},
+		{Get, Ordinary, "Setnx2", "key loader"},
 		{Set, Ordinary, "Set TrackingSet Replace", "key value"},
 		{Set, IfAbsent, "Setnx", "key value"},
+		{Expire, Ordinary, "Extend", "key"},
 		{Evict, Ordinary, "Delete", "key"},
 		{Flush, Ordinary, "Clear DeletePrefix DeleteFunc", ""},
 	}},
-	{&Library{Name: "gocache", Sharing: SharingUnknown, Expiry: ExpiryUnknown}, "github.com/eko/gocache/lib/cache github.com/eko/gocache/cache", "Cache CacheInterface SetterCacheInterface ChainCache MetricCache", []row{
+	{ccache, "github.com/karlseguin/ccache", "LayeredCache", []row{
+		{Get, Ordinary, "Get GetWithoutPromote TrackingGet", "key subkey"},
+		{Get, Ordinary, "Fetch", "key subkey _ loader"},
+		{Set, Ordinary, "Set TrackingSet Replace", "key subkey value"},
+		{Evict, Ordinary, "Delete", "key subkey"},
+		{Evict, Ordinary, "DeleteAll DeletePrefix DeleteFunc", "key"},
+	}},
+	{gocache, gocachePackages, "Cache CacheInterface SetterCacheInterface ChainCache MetricCache", []row{
 		{Get, Ordinary, "Get GetWithTTL", "key"}, {Set, Ordinary, "Set", "key value"}, {Evict, Ordinary, "Delete", "key"}, {Flush, Ordinary, "Clear Invalidate", ""},
+	}},
+	{gocache, gocachePackages, "LoadableCache", []row{
+		{Get, Loads, "Get", "key"}, {Set, Ordinary, "Set", "key value"}, {Evict, Ordinary, "Delete", "key"}, {Flush, Ordinary, "Clear Invalidate", ""},
 	}},
 	{&Library{Name: "gocache", Remote: true, Sharing: Copies, Expiry: ExpiryUnknown, Codec: "msgpack"}, "github.com/eko/gocache/lib/marshaler github.com/eko/gocache/marshaler", "Marshaler", []row{
 		{Get, Ordinary, "Get", "key into"}, {Set, Ordinary, "Set", "key value"}, {Evict, Ordinary, "Delete", "key"}, {Flush, Ordinary, "Clear Invalidate", ""},
 	}},
-	{&Library{Name: "gcache (GoFrame)", Sharing: SharingUnknown}, "github.com/gogf/gf/os/gcache", "- Cache Adapter localAdapter", []row{
+	{goFrame, "github.com/gogf/gf/os/gcache", "- Cache Adapter AdapterMemory AdapterRedis", []row{
 		{Get, Ordinary, "Get MustGet", "key"},
-		{Get, Presence, "Contains", "key"},
+		{Get, Presence, "Contains MustContains", "key"},
 		{Get, Ordinary, "GetOrSet MustGetOrSet", "key value"},
 		{Get, Ordinary, "GetOrSetFunc GetOrSetFuncLock MustGetOrSetFunc MustGetOrSetFuncLock", "key loader"},
 		{Set, Ordinary, "Set Update", "key value"},
 		{Set, IfAbsent, "SetIfNotExist", "key value"},
+		{Set, IfAbsent, "SetIfNotExistFunc SetIfNotExistFuncLock", "key loader"},
+		{Set, Ordinary, "SetMap", "pairs"},
+		{Expire, Ordinary, "UpdateExpire", "key"},
 		{Evict, Ordinary, "Remove Removes", "key"},
 		{Flush, Ordinary, "Clear", ""},
+		{Inspect, Ordinary, "GetExpire MustGetExpire", ""},
 	}},
+	{goFrame, "github.com/gogf/gf/container/gvar", "", nil}, // it wraps each hit
 	{&Library{Name: "rockscache", Remote: true, Sharing: Copies}, "github.com/dtm-labs/rockscache", "Client", []row{
 		{Get, Ordinary, "Fetch Fetch2 FetchBatch FetchBatch2", "key _ loader"},
 		{Get, Ordinary, "RawGet", "key"},
 		{Set, Ordinary, "RawSet", "key value"},
 		{Evict, Ordinary, "TagAsDeleted TagAsDeleted2 TagAsDeletedBatch TagAsDeletedBatch2", "key"},
 	}},
-	{&Library{Name: "jetcache-go", Remote: true, Sharing: Copies, Expiry: ExpiryUnknown, Codec: "msgpack"}, "github.com/mgtv-tech/jetcache-go", "Cache", []row{
+	{jet, "github.com/mgtv-tech/jetcache-go", "Cache", []row{
 		{Get, Ordinary, "Get GetSkippingLocal", "key into"},
 		{Get, Presence, "Exists", "key"},
 		{Get, Ordinary, "Once", "key into=Value,loader=Do,lifetime=TTL"},
 		{Set, Ordinary, "Set", "key value=Value,loader=Do,lifetime=TTL"},
 		{Evict, Ordinary, "Delete DeleteFromLocalCache", "key"},
 	}},
+	{jet, "github.com/mgtv-tech/jetcache-go", "T", []row{
+		{Get, Ordinary, "Get MGet MGetWithErr", "key subkey loader"},
+		{Get, Presence, "Exists", "key subkey"},
+		{Set, Ordinary, "Set", "key subkey value"},
+		{Evict, Ordinary, "Delete", "key subkey"},
+	}},
 	{goZero, goZeroStores + "sqlc", "CachedConn", withCtx(
 		row{Get, Ordinary, "GetCache", "key into"},
 		row{Get, Ordinary, "QueryRow", "into key filler"},
-		row{Get, Ordinary, "QueryRowIndex", "into key _ filler"},
+		row{Get, Ordinary, "QueryRowIndex", "_ key _ loader"}, // its entry holds only the row's primary key
 		row{Set, Ordinary, "SetCache SetCacheWithExpire", "key value"},
 		row{Evict, Ordinary, "DelCache", "key"},
 		row{Evict, Ordinary, "Exec", "writer key"},
@@ -219,17 +248,37 @@ var clients = slices.Concat(redisClients, []client{
 		row{Evict, Ordinary, "Del", "key"},
 	)},
 	{&Library{Name: "go-zero", Remote: true, Sharing: Copies}, goZeroStores + "redis", "Redis", withCtx(
-		row{Get, Ordinary, "Get Mget Hgetall Smembers", "key"},
+		row{Get, Ordinary, "Get Mget Hgetall Hkeys Hvals Smembers Lrange Zrange Zrevrange", "key"},
 		row{Get, Ordinary, "Hget Hmget", "key subkey"},
 		row{Get, Presence, "Exists", "key"},
-		row{Set, Ordinary, "Set Hmset", "key value"},
+		row{Get, Presence, "Hexists Sismember", "key subkey"},
+		row{Get, Renews, "GetEx", "key seconds"},
+		row{Get, Consumes, "GetDel", "key"},
+		row{Set, Ordinary, "Set GetSet Sadd", "key value"},
 		row{Set, Ordinary, "Setex", "key value seconds"},
 		row{Set, Ordinary, "Hset", "key subkey value"},
-		row{Set, IfAbsent, "Setnx SetnxEx", "key value"},
-		row{Evict, Ordinary, "Del Hdel", "key"},
-		row{Touch, Counts, "Incr Incrby Decr Decrby Hincrby", "key"},
+		row{Set, Ordinary, "Hmset", "key fields"},
+		row{Set, Ordinary, "Mset", "pairs"},
+		row{Set, IfAbsent, "Setnx", "key value"},
+		row{Set, IfAbsent, "SetnxEx", "key value seconds"},
+		row{Set, IfAbsent, "Hsetnx", "key subkey value"},
+		row{Evict, Ordinary, "Del Unlink", "key"},
+		row{Evict, Ordinary, "Hdel Srem", "key subkey"},
+		row{Touch, Counts, "Incr Incrby IncrbyFloat Decr Decrby Hincrby HincrbyFloat Zincrby Pfadd", "key"},
+		row{Touch, Ordinary, "Eval EvalSha ScriptRun", "_ key"},
 		row{Expire, Ordinary, "Expire", "key seconds"},
+		row{Expire, Ordinary, "Expireat", "key"},
+		row{Match, Ordinary, "Keys", "key"},
+		row{Match, Ordinary, "Scan", "_ key"},
+		row{Publish, Ordinary, "Publish", ""},
+		row{Inspect, Ordinary, "Ttl Hlen Llen Scard Zcard ScriptLoad", ""},
 	)},
+	{&Library{Name: "go-zero", Expiry: ByConstructor}, "github.com/zeromicro/go-zero/core/collection", "Cache", []row{
+		{Get, Ordinary, "Get", "key"},
+		{Get, Ordinary, "Take", "key loader"},
+		{Set, Ordinary, "Set SetWithExpire", "key value"},
+		{Evict, Ordinary, "Del", "key"},
+	}},
 	{&Library{Name: "go-structr", Sharing: Copies, Indexed: true}, "codeberg.org/gruf/go-structr", "Cache", []row{
 		{Get, Ordinary, "GetOne Get", "subkey key"},
 		{Get, Ordinary, "LoadOne Load", "subkey key loader"},
@@ -287,6 +336,9 @@ func indexClients() (map[name]*StoreCall, map[name]*Library, map[string]bool) {
 func LibraryCall(callee *ir.Symbol) *StoreCall {
 	if call := storeCalls[name{callee.Pkg, callee.Owner, callee.Name}]; call != nil {
 		return call
+	}
+	if IsDatabase(callee.Pkg) { // go-zero's CachedConn also runs statements past its cache
+		return nil
 	}
 	library := storeTypes[name{pkg: callee.Pkg, owner: callee.Owner}]
 	params := slices.DeleteFunc(slices.Clone(callee.Type.Params), (*ir.Type).IsContext)

@@ -71,6 +71,7 @@ func IsRequest(t *ir.Type) bool {
 var requestTypes = map[string]string{
 	"net/http": "Request", "github.com/gin-gonic/gin": "Context", "github.com/labstack/echo": "Context",
 	"github.com/gofiber/fiber": "Ctx", "github.com/valyala/fasthttp": "RequestCtx", "github.com/cloudwego/hertz/pkg/app": "RequestContext",
+	"github.com/gogf/gf/net/ghttp": "Request",
 }
 
 // IsRequestPart reports whether the type is a map that is a part of a request or a response, and so never a store.

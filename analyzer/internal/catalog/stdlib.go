@@ -200,8 +200,9 @@ var intrinsicRows = []struct {
 	{"fmt", "Print Printf Println", Intrinsic{Behaviour: Inert}},
 }
 
+// codecs have their packages. Kubernetes' YAML is converted from JSON, and obeys its tags.
 var codecs = map[string]string{
-	"json":     "encoding/json encoding/json/jsontext github.com/go-json-experiment/json github.com/segmentio/encoding/json github.com/goccy/go-json github.com/json-iterator/go github.com/bytedance/sonic",
+	"json":     "encoding/json encoding/json/jsontext github.com/go-json-experiment/json github.com/segmentio/encoding/json github.com/goccy/go-json github.com/json-iterator/go github.com/bytedance/sonic sigs.k8s.io/yaml",
 	"gob":      "encoding/gob",
 	"msgpack":  "github.com/vmihailenco/msgpack",
 	"protobuf": "google.golang.org/protobuf/proto google.golang.org/protobuf/encoding/protojson github.com/golang/protobuf/proto github.com/gogo/protobuf/proto",
@@ -211,15 +212,15 @@ var codecs = map[string]string{
 }
 
 var codecRows = map[string]Intrinsic{
-	"Marshal MarshalIndent MarshalToString MarshalString":              {Behaviour: Encode},
-	"API.Marshal API.MarshalToString MarshalOptions.Marshal":           {Behaviour: Encode, At: 1},
-	"Unmarshal UnmarshalFromString UnmarshalString":                    {Behaviour: Decode},
-	"API.Unmarshal API.UnmarshalFromString UnmarshalOptions.Unmarshal": {Behaviour: Decode, At: 1},
-	"MarshalWrite MarshalEncode":                                       {Behaviour: EncodeTo, At: 1},
-	"UnmarshalRead UnmarshalDecode":                                    {Behaviour: DecodeFrom, At: 1},
-	"NewEncoder NewDecoder":                                            {Behaviour: NewStream},
-	"Encoder.Encode":                                                   {Behaviour: EncodeTo, At: 1},
-	"Decoder.Decode":                                                   {Behaviour: DecodeFrom, At: 1},
+	"Marshal MarshalIndent MarshalToString MarshalString":                                {Behaviour: Encode},
+	"API.Marshal API.MarshalToString MarshalOptions.Marshal EncMode.Marshal":             {Behaviour: Encode, At: 1},
+	"Unmarshal UnmarshalFromString UnmarshalString":                                      {Behaviour: Decode},
+	"API.Unmarshal API.UnmarshalFromString UnmarshalOptions.Unmarshal DecMode.Unmarshal": {Behaviour: Decode, At: 1},
+	"MarshalWrite MarshalEncode":                                                         {Behaviour: EncodeTo, At: 1},
+	"UnmarshalRead UnmarshalDecode":                                                      {Behaviour: DecodeFrom, At: 1},
+	"NewEncoder NewDecoder":                                                              {Behaviour: NewStream},
+	"Encoder.Encode":                                                                     {Behaviour: EncodeTo, At: 1},
+	"Decoder.Decode":                                                                     {Behaviour: DecodeFrom, At: 1},
 }
 
 // wireMethods are what some protobuf generators write out for each message, at great length.

@@ -18,7 +18,10 @@ func (s *Compliant) ByQuery(c echo.Context) error {
 	if hit, ok := s.store.Load(key); ok {
 		return c.String(200, hit.(string))
 	}
-	title, _ := s.articles.Title(c.Request().Context(), c.Param("id"), c.QueryParam("lang"))
+	title, err := s.articles.Title(c.Request().Context(), c.Param("id"), c.QueryParam("lang"))
+	if err != nil {
+		return err
+	}
 	s.store.Store(key, title)
 	return c.String(200, title)
 }
@@ -28,7 +31,10 @@ func (s *Compliant) ByURL(c echo.Context) error {
 	if hit, ok := s.store.Load(key); ok {
 		return c.String(200, hit.(string))
 	}
-	title, _ := s.articles.Title(c.Request().Context(), c.Param("id"), c.QueryParam("lang"))
+	title, err := s.articles.Title(c.Request().Context(), c.Param("id"), c.QueryParam("lang"))
+	if err != nil {
+		return err
+	}
 	s.store.Store(key, title)
 	return c.String(200, title)
 }
@@ -40,7 +46,10 @@ func (s *Compliant) ByForm(c echo.Context) error {
 	if hit, ok := s.store.Load(key); ok {
 		return c.String(200, hit.(string))
 	}
-	title, _ := s.articles.Title(c.Request().Context(), form.ID, form.Lang)
+	title, err := s.articles.Title(c.Request().Context(), form.ID, form.Lang)
+	if err != nil {
+		return err
+	}
 	s.store.Store(key, title)
 	return c.String(200, title)
 }

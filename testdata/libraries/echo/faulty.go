@@ -19,7 +19,10 @@ func (s *Faulty) ByQuery(c echo.Context) error {
 	if hit, ok := s.store.Load(key); ok {
 		return c.String(200, hit.(string))
 	}
-	title, _ := s.articles.Title(c.Request().Context(), c.Param("id"), c.QueryParam("lang"))
+	title, err := s.articles.Title(c.Request().Context(), c.Param("id"), c.QueryParam("lang"))
+	if err != nil {
+		return err
+	}
 	s.store.Store(key, title) // want `keydeps: value depends on .*lang`
 	return c.String(200, title)
 }
@@ -29,7 +32,10 @@ func (s *Faulty) ByHeader(c echo.Context) error {
 	if hit, ok := s.store.Load(key); ok {
 		return c.String(200, hit.(string))
 	}
-	title, _ := s.articles.Title(c.Request().Context(), c.Param("id"), c.Request().Header.Get("Accept-Language"))
+	title, err := s.articles.Title(c.Request().Context(), c.Param("id"), c.Request().Header.Get("Accept-Language"))
+	if err != nil {
+		return err
+	}
 	s.store.Store(key, title) // want `keydeps: value depends on .*Accept-Language`
 	return c.String(200, title)
 }
@@ -43,7 +49,10 @@ func (s *Faulty) ByForm(c echo.Context) error {
 	if hit, ok := s.store.Load(key); ok {
 		return c.String(200, hit.(string))
 	}
-	title, _ := s.articles.Title(c.Request().Context(), form.ID, form.Lang)
+	title, err := s.articles.Title(c.Request().Context(), form.ID, form.Lang)
+	if err != nil {
+		return err
+	}
 	s.store.Store(key, title) // want `keydeps: value depends on Form.Lang`
 	return c.String(200, title)
 }

@@ -18,7 +18,10 @@ func (s *Compliant) ByQuery(c *fiber.Ctx) error {
 	if hit, ok := s.store.Load(key); ok {
 		return c.Status(200).SendString(hit.(string))
 	}
-	title, _ := s.articles.Title(c.UserContext(), c.Params("id"), c.Query("lang"))
+	title, err := s.articles.Title(c.UserContext(), c.Params("id"), c.Query("lang"))
+	if err != nil {
+		return err
+	}
 	s.store.Store(key, title)
 	return c.Status(200).SendString(title)
 }
@@ -28,7 +31,10 @@ func (s *Compliant) ByURL(c *fiber.Ctx) error {
 	if hit, ok := s.store.Load(key); ok {
 		return c.Status(200).SendString(hit.(string))
 	}
-	title, _ := s.articles.Title(c.UserContext(), c.Params("id"), c.Query("lang"))
+	title, err := s.articles.Title(c.UserContext(), c.Params("id"), c.Query("lang"))
+	if err != nil {
+		return err
+	}
 	s.store.Store(key, title)
 	return c.Status(200).SendString(title)
 }
@@ -40,7 +46,10 @@ func (s *Compliant) ByForm(c *fiber.Ctx) error {
 	if hit, ok := s.store.Load(key); ok {
 		return c.SendString(hit.(string))
 	}
-	title, _ := s.articles.Title(c.UserContext(), form.ID, form.Lang)
+	title, err := s.articles.Title(c.UserContext(), form.ID, form.Lang)
+	if err != nil {
+		return err
+	}
 	s.store.Store(key, title)
 	return c.SendString(title)
 }

@@ -19,7 +19,10 @@ func (s *Faulty) ByQuery(c *fiber.Ctx) error {
 	if hit, ok := s.store.Load(key); ok {
 		return c.Status(200).SendString(hit.(string))
 	}
-	title, _ := s.articles.Title(c.UserContext(), c.Params("id"), c.Query("lang"))
+	title, err := s.articles.Title(c.UserContext(), c.Params("id"), c.Query("lang"))
+	if err != nil {
+		return err
+	}
 	s.store.Store(key, title) // want `keydeps: value depends on .*lang`
 	return c.Status(200).SendString(title)
 }
@@ -29,7 +32,10 @@ func (s *Faulty) ByHeader(c *fiber.Ctx) error {
 	if hit, ok := s.store.Load(key); ok {
 		return c.Status(200).SendString(hit.(string))
 	}
-	title, _ := s.articles.Title(c.UserContext(), c.Params("id"), c.Get("Accept-Language"))
+	title, err := s.articles.Title(c.UserContext(), c.Params("id"), c.Get("Accept-Language"))
+	if err != nil {
+		return err
+	}
 	s.store.Store(key, title) // want `keydeps: value depends on .*Accept-Language`
 	return c.Status(200).SendString(title)
 }
@@ -43,7 +49,10 @@ func (s *Faulty) ByForm(c *fiber.Ctx) error {
 	if hit, ok := s.store.Load(key); ok {
 		return c.SendString(hit.(string))
 	}
-	title, _ := s.articles.Title(c.UserContext(), form.ID, form.Lang)
+	title, err := s.articles.Title(c.UserContext(), form.ID, form.Lang)
+	if err != nil {
+		return err
+	}
 	s.store.Store(key, title) // want `keydeps: value depends on Form.Lang`
 	return c.SendString(title)
 }

@@ -19,7 +19,10 @@ func (s *Compliant) ByQuery(c *gin.Context) {
 		c.String(200, hit.(string))
 		return
 	}
-	title, _ := s.articles.Title(c.Request.Context(), c.Param("id"), c.Query("lang"))
+	title, err := s.articles.Title(c.Request.Context(), c.Param("id"), c.Query("lang"))
+	if err != nil {
+		return
+	}
 	s.store.Store(key, title)
 	c.String(200, title)
 }
@@ -30,7 +33,10 @@ func (s *Compliant) ByURL(c *gin.Context) {
 		c.String(200, hit.(string))
 		return
 	}
-	title, _ := s.articles.Title(c.Request.Context(), c.Param("id"), c.Query("lang"))
+	title, err := s.articles.Title(c.Request.Context(), c.Param("id"), c.Query("lang"))
+	if err != nil {
+		return
+	}
 	s.store.Store(key, title)
 	c.String(200, title)
 }
@@ -43,7 +49,10 @@ func (s *Compliant) ByForm(c *gin.Context) {
 		c.String(200, hit.(string))
 		return
 	}
-	title, _ := s.articles.Title(c, form.ID, form.Lang)
+	title, err := s.articles.Title(c, form.ID, form.Lang)
+	if err != nil {
+		return
+	}
 	s.store.Store(key, title)
 	c.String(200, title)
 }

@@ -20,7 +20,10 @@ func (s *Faulty) ByQuery(c *gin.Context) {
 		c.String(200, hit.(string))
 		return
 	}
-	title, _ := s.articles.Title(c.Request.Context(), c.Param("id"), c.Query("lang"))
+	title, err := s.articles.Title(c.Request.Context(), c.Param("id"), c.Query("lang"))
+	if err != nil {
+		return
+	}
 	s.store.Store(key, title) // want `keydeps: value depends on .*lang`
 	c.String(200, title)
 }
@@ -31,7 +34,10 @@ func (s *Faulty) ByHeader(c *gin.Context) {
 		c.String(200, hit.(string))
 		return
 	}
-	title, _ := s.articles.Title(c.Request.Context(), c.Param("id"), c.GetHeader("Accept-Language"))
+	title, err := s.articles.Title(c.Request.Context(), c.Param("id"), c.GetHeader("Accept-Language"))
+	if err != nil {
+		return
+	}
 	s.store.Store(key, title) // want `keydeps: value depends on .*Accept-Language`
 	c.String(200, title)
 }
@@ -46,7 +52,10 @@ func (s *Faulty) ByForm(c *gin.Context) {
 		c.String(200, hit.(string))
 		return
 	}
-	title, _ := s.articles.Title(c, form.ID, form.Lang)
+	title, err := s.articles.Title(c, form.ID, form.Lang)
+	if err != nil {
+		return
+	}
 	s.store.Store(key, title) // want `keydeps: value depends on Form.Lang`
 	c.String(200, title)
 }

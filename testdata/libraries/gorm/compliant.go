@@ -40,3 +40,8 @@ func (s *Site) EvictAfterTransaction(ctx context.Context, id, title string) erro
 	s.titles.Remove("article:public:" + id)
 	return nil
 }
+
+// No entry holds the column.
+func (s *Site) CountView(ctx context.Context, id string) error {
+	return s.db.WithContext(ctx).Model(&Article{ID: id}).UpdateColumn("views", gorm.Expr("views + 1")).Error
+}

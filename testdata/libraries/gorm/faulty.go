@@ -40,3 +40,15 @@ func (s *Site) EvictInTransaction(ctx context.Context, id, title string) error {
 	}
 	return nil
 }
+
+func (s *Site) RetitleAndForget(ctx context.Context, id, title string) error {
+	return s.db.WithContext(ctx).Model(&Article{}).Where("id = ?", id).Updates(map[string]any{"title": title}).Error // want `invalidation: .*articles.title.*"article:public:{id}"`
+}
+
+func (s *Site) DeleteAndForget(ctx context.Context, id string) error {
+	return s.db.WithContext(ctx).Delete(&Article{}, "id = ?", id).Error // want `invalidation: .*articles.*"article:public:{id}"`
+}
+
+func (s *Site) ExecAndForget(ctx context.Context, id, title string) error {
+	return s.db.WithContext(ctx).Exec("UPDATE articles SET title = ? WHERE id = ?", title, id).Error // want `invalidation: .*articles.title.*"article:public:{id}"`
+}

@@ -16,12 +16,15 @@ type Twin struct {
 	loads    singleflight.Group
 }
 
-func (s *Twin) Title(ctx context.Context, id, locale string) (any, error) {
-	key := "title:" + locale + id
-	if hit, ok := s.cache.Load(key); ok { // want `keycollision: .*runs locale and id together`
+func (s *Twin) Title(ctx context.Context, slug, locale string) (any, error) {
+	key := "title:" + locale + slug
+	if hit, ok := s.cache.Load(key); ok { // want `keycollision: .*runs locale and slug together`
 		return hit, nil
 	}
-	title, err, _ := s.loads.Do(key, func() (any, error) { return s.articles.Title(ctx, id, locale) })
+	title, err, _ := s.loads.Do(key, func() (any, error) { return s.articles.Title(ctx, slug, locale) })
+	if err != nil {
+		return nil, err
+	}
 	s.cache.Store(key, title)
-	return title, err
+	return title, nil
 }

@@ -51,9 +51,10 @@ func (s *CompliantLoader) Card(ctx context.Context, id string) (articles.Card, e
 		return articles.Card{}, err
 	}
 	key := fmt.Sprintf("loader:public:%s:%d", id, version)
-	item, _ := s.store.GetOrSetFunc(key, func() articles.Card {
-		card, _ := s.articles.Card(ctx, id)
-		return card
-	})
+	card, err := s.articles.Card(ctx, id) // the library's loader has no way to fail
+	if err != nil {
+		return articles.Card{}, err
+	}
+	item, _ := s.store.GetOrSetFunc(key, func() articles.Card { return card })
 	return item.Value(), nil
 }

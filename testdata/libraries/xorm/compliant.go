@@ -43,3 +43,16 @@ func (s *Site) EvictAfterTransaction(ctx context.Context, id, title string) erro
 	s.titles.Remove("article:public:" + id)
 	return nil
 }
+
+type Visit struct{ Title string }
+
+// The second statement does not take the first one's table.
+func (s *Site) RecordVisit(ctx context.Context, id string) error {
+	session := s.db.NewSession().Context(ctx)
+	defer session.Close()
+	if _, err := session.Table("articles").ID(id).Exist(); err != nil {
+		return err
+	}
+	_, err := session.Delete(&Visit{Title: id})
+	return err
+}
