@@ -3,11 +3,13 @@
 package integration
 
 import (
+	"cmp"
 	"context"
 	"crypto/rand"
 	"errors"
 	"fmt"
 	"strings"
+	"sync"
 	"testing"
 
 	"github.com/cachevet/cachevet/cache"
@@ -95,4 +97,24 @@ func TestCachetestCatchesTheNaturalMistakes(t *testing.T) {
 			}
 		})
 	}
+}
+
+func TestIDThatASerialColumnCannotHoldFailsOnlyItsReader(t *testing.T) {
+	t.Parallel()
+	db := startPostgres(t).open(t, "pgx")
+	db.run(t, `CREATE TABLE posts (id serial PRIMARY KEY, title text); INSERT INTO posts (title) SELECT 'a' FROM generate_series(1, 16)`)
+	posts := open(t, "post", handWritten{db, `SELECT id, 1, '', title FROM posts WHERE id = ANY($1)`}, nil)
+	var readers sync.WaitGroup
+	for id := range int64(17) {
+		id, healthy := cmp.Or(id, 3000000000), id > 0
+		readers.Go(func() {
+			for range 100 {
+				if _, err := posts.Get(t.Context(), "ann", id); (err == nil) != healthy {
+					t.Errorf("%d gave %v", id, err)
+					return
+				}
+			}
+		})
+	}
+	readers.Wait()
 }
