@@ -168,6 +168,11 @@ func (c Config) Fingerprint() (string, error) {
 	if err != nil {
 		return "", err
 	}
+	return c.FingerprintWith(accepted)
+}
+
+// FingerprintWith is like Fingerprint, for a baseline that has been read.
+func (c Config) FingerprintWith(accepted baseline.Baseline) (string, error) {
 	build, err := buildid.Get()
 	if err != nil {
 		return "", err

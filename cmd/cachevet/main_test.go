@@ -37,6 +37,7 @@ func TestMain(m *testing.M) {
 			os.Unsetenv(name)
 		}
 	}
+	os.Setenv("CACHEVET_CACHE", filepath.Join(scratch, "results"))
 	cachevet = filepath.Join(scratch, "cachevet.exe")
 	if out, err := exec.Command("go", "build", "-o", cachevet, ".").CombinedOutput(); err != nil {
 		log.Panicf("%v\n%s", err, out)

@@ -10,6 +10,7 @@ import (
 
 	"github.com/cachevet/cachevet/analyzer"
 	"github.com/cachevet/cachevet/analyzer/baseline"
+	"github.com/cachevet/cachevet/cmd/cachevet/internal/diskcache"
 	"github.com/cachevet/cachevet/cmd/cachevet/internal/load"
 )
 
@@ -20,6 +21,10 @@ type Progress func(total int)
 // and does not stop the others.
 func Run(ctx context.Context, request load.Request, progress Progress) (Outcome, error) {
 	accepted, err := baseline.Read(request.Config.Baseline)
+	if err != nil {
+		return Outcome{}, err
+	}
+	settings, err := request.Config.FingerprintWith(accepted)
 	if err != nil {
 		return Outcome{}, err
 	}
@@ -41,17 +46,26 @@ func Run(ctx context.Context, request load.Request, progress Progress) (Outcome,
 			}})
 		}
 	}
-	results := compileAll(program, request.Config, progress)
+	results := compileAll(program, request, progress)
 	var units []*analyzer.Unit
+	var inputs []string
 	for _, c := range results {
-		if c.unit != nil {
-			units = append(units, c.unit)
-			if wanted[c.unit.Path] {
-				outcome.Packages++
-			}
+		if len(c.Unit) == 0 {
+			continue
+		}
+		unit, err := analyzer.DecodeUnit(c.Unit)
+		if err != nil {
+			return Outcome{}, err
+		}
+		units, inputs = append(units, unit), append(inputs, fmt.Sprint(c.key, wanted[unit.Path]))
+		if wanted[unit.Path] {
+			outcome.Packages++
 		}
 	}
-	linked, err := link(units, request.Config, accepted, wanted)
+	linked, err := diskcache.Get(request.Cache, diskcache.KeyOf(append(inputs, "link", settings)...), func() (_ *analyzer.Result, err error) {
+		defer catchPanic(&err)
+		return analyzer.Link(units, request.Config, accepted, func(path string) bool { return wanted[path] })
+	})
 	if err != nil {
 		return Outcome{}, err
 	}
@@ -61,11 +75,6 @@ func Run(ctx context.Context, request load.Request, progress Progress) (Outcome,
 	}
 	outcome.Obsolete = obsolete(accepted, request.Config, program, &outcome)
 	return outcome, nil
-}
-
-func link(units []*analyzer.Unit, c analyzer.Config, accepted baseline.Baseline, wanted map[string]bool) (_ *analyzer.Result, err error) {
-	defer catchPanic(&err)
-	return analyzer.Link(units, c, accepted, func(path string) bool { return wanted[path] })
 }
 
 // catchPanic, when deferred, turns a panic into an error.

@@ -20,9 +20,9 @@ type Failure struct {
 }
 
 // explain returns why the analysis of a package failed with err: a faulty import is likelier than a fault of ours.
-func explain(err error, faults []*load.Fault) error {
+func explain(err error, faults []load.Fault) error {
 	if len(faults) > 0 {
-		return fmt.Errorf("it depends on %s, which was not checked", faults[0].Package.Path)
+		return fmt.Errorf("it depends on %s, which was not checked", faults[0].Path)
 	}
 	return err
 }
@@ -35,24 +35,24 @@ func losses(program *load.Program, results []compiled) Outcome {
 	for i, p := range program.Analysed {
 		c := results[i]
 		if !p.Needed {
-			if len(c.errs)+len(c.faults) > 0 && !p.Excluded {
+			if (c.err != nil || len(c.Faults) > 0) && !p.Excluded {
 				o.Warnings = append(o.Warnings, p.Path+" does not compile, so what it does to the caches is not known")
 			}
 			continue
 		}
-		if len(c.errs) > 0 {
-			byCause[p.Path] = &Failure{Package: p.Path, Errors: brief(c.errs)}
+		if c.err != nil {
+			byCause[p.Path] = &Failure{Package: p.Path, Errors: brief(c.err)}
 		}
 		var names []string
-		for _, s := range c.skipped {
+		for _, s := range c.Skipped {
 			names = append(names, p.Path+"."+s.Name)
-			if len(c.faults) == 0 {
+			if len(c.Faults) == 0 {
 				o.Unread = append(o.Unread, report.Gap{
 					Position: s.Position, Reason: s.Name + " was not checked: it uses types that only a C compiler can tell",
 				})
 			}
 		}
-		for _, fault := range c.faults {
+		for _, fault := range c.Faults {
 			failure := blame(program, byCause, fault)
 			failure.Skipped = append(failure.Skipped, names...)
 		}
@@ -67,20 +67,23 @@ func losses(program *load.Program, results []compiled) Outcome {
 }
 
 // blame returns the failure that stands for the fault. The packages of one module share one.
-func blame(program *load.Program, byCause map[string]*Failure, fault *load.Fault) *Failure {
-	cause := fault.Package.Path
-	if !fault.Package.Analysed {
-		cause = program.Provider(fault.Package)
+func blame(program *load.Program, byCause map[string]*Failure, fault load.Fault) *Failure {
+	p, cause := program.Package(fault.Path), fault.Path
+	if !p.Analysed {
+		cause = program.Provider(p)
 	}
 	if byCause[cause] == nil {
-		message := strings.Join(strings.Fields(fault.Err.Error()), " ")
-		byCause[cause] = &Failure{Package: cause, Dependency: !fault.Package.Analysed, Errors: []string{message}}
+		byCause[cause] = &Failure{Package: cause, Dependency: !p.Analysed, Errors: []string{strings.Join(strings.Fields(fault.Message), " ")}}
 	}
 	return byCause[cause]
 }
 
-func brief(errs []error) []string {
+func brief(err error) []string {
 	const shown = 10
+	errs := []error{err}
+	if joined, ok := err.(interface{ Unwrap() []error }); ok {
+		errs = joined.Unwrap()
+	}
 	var lines []string
 	for _, err := range errs[:min(shown, len(errs))] {
 		lines = append(lines, err.Error())

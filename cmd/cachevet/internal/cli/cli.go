@@ -14,6 +14,7 @@ import (
 
 	"github.com/cachevet/cachevet/analyzer/config"
 	"github.com/cachevet/cachevet/analyzer/report"
+	"github.com/cachevet/cachevet/cmd/cachevet/internal/diskcache"
 	"github.com/cachevet/cachevet/cmd/cachevet/internal/output"
 	"github.com/cachevet/cachevet/cmd/cachevet/internal/ruledoc"
 )
@@ -41,6 +42,7 @@ func NewStream(file *os.File) Stream {
 type invocation struct {
 	options
 	stdout, stderr Stream
+	cache          diskcache.Cache
 }
 
 // Run carries out a command line, without the program's name, and returns the exit code.
@@ -64,7 +66,7 @@ func run(ctx context.Context, args []string, stdout, stderr Stream) (int, error)
 	if err != nil {
 		return 0, fmt.Errorf("%w\nRun \"cachevet -h\" for usage", err)
 	}
-	in := &invocation{o, stdout, stderr}
+	in := &invocation{options: o, stdout: stdout, stderr: stderr}
 	switch o.command {
 	case "version":
 		fmt.Fprintf(stdout, "cachevet %s %s %s/%s\n", version(), runtime.Version(), runtime.GOOS, runtime.GOARCH)

@@ -3,16 +3,30 @@ package cli_test
 import (
 	"encoding/json"
 	"fmt"
+	"log"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
 
 	"github.com/cachevet/cachevet/cmd/cachevet/internal/cli"
+	"github.com/cachevet/cachevet/cmd/cachevet/internal/diskcache"
 	"github.com/cachevet/cachevet/cmd/cachevet/internal/testproject"
 )
 
 type files = testproject.Files
+
+// All tests share one cache, so each of them also checks that no result leaks from one program to another.
+func TestMain(m *testing.M) {
+	dir, err := os.MkdirTemp("", "cachevet-test-")
+	if err != nil {
+		log.Fatal(err)
+	}
+	defer os.RemoveAll(dir)
+	os.Setenv(diskcache.Variable, dir)
+	m.Run()
+}
 
 type result struct {
 	code           int

@@ -44,6 +44,7 @@ Usage:
 
 It exits 0 when clean, 1 on findings, and 2 when it could not check everything.
 Settings are optional, and come from the nearest .cachevet.yaml.
+Results are kept between runs; $CACHEVET_CACHE names their directory, or is "off".
 `
 
 func (o *options) flags() *flag.FlagSet {

@@ -10,6 +10,7 @@ import (
 
 	"github.com/cachevet/cachevet/analyzer/config"
 	"github.com/cachevet/cachevet/cmd/cachevet/internal/check"
+	"github.com/cachevet/cachevet/cmd/cachevet/internal/diskcache"
 	"github.com/cachevet/cachevet/cmd/cachevet/internal/load"
 	"github.com/cachevet/cachevet/cmd/cachevet/internal/output"
 	"github.com/cachevet/cachevet/internal/workspace"
@@ -21,7 +22,7 @@ func (in *invocation) request(dir string, patterns ...string) (load.Request, err
 	if in.noBaseline {
 		c.Baseline = ""
 	}
-	return load.Request{Dir: dir, Patterns: patterns, Tags: in.tags, Overlay: in.overlay, Config: c.With(in.overrides)}, err
+	return load.Request{Dir: dir, Patterns: patterns, Tags: in.tags, Overlay: in.overlay, Config: c.With(in.overrides), Cache: in.cache}, err
 }
 
 // requests returns one request; or, for -all-modules, one for each module. The modules of a workspace share
@@ -83,10 +84,12 @@ type checked struct {
 
 // checkAll runs the requests, and returns each outcome and their sum.
 func (in *invocation) checkAll(ctx context.Context) ([]checked, *check.Outcome, error) {
+	in.cache = diskcache.Open()
 	requests, err := in.requests()
 	if err != nil {
 		return nil, nil, err
 	}
+	defer in.cache.Trim()
 	var each []checked
 	sum := new(check.Outcome)
 	for _, r := range requests {

@@ -32,13 +32,13 @@ func (r Request) goCommand(ctx context.Context, args ...string) ([]byte, string,
 
 // goEnv holds settings of the go command, which come from the go env file as well as from the environment.
 type goEnv struct {
-	GOVERSION, GOOS, GOARCH, GOHOSTOS, GOHOSTARCH, GOFLAGS, GOMOD, GOWORK string
+	GOVERSION, GOOS, GOARCH, GOHOSTOS, GOHOSTARCH, GOFLAGS, GOMOD, GOWORK, GOMODCACHE string
 
 	Cgo string `json:"CGO_ENABLED"`
 }
 
 func (r Request) goEnv(ctx context.Context, flags ...string) (goEnv, error) {
-	names := []string{"GOVERSION", "GOOS", "GOARCH", "GOHOSTOS", "GOHOSTARCH", "GOFLAGS", "GOMOD", "GOWORK", "CGO_ENABLED"}
+	names := []string{"GOVERSION", "GOOS", "GOARCH", "GOHOSTOS", "GOHOSTARCH", "GOFLAGS", "GOMOD", "GOWORK", "GOMODCACHE", "CGO_ENABLED"}
 	var env goEnv
 	stdout, _, err := r.goCommand(ctx, slices.Concat([]string{"env", "-json"}, flags, names)...)
 	if err != nil {

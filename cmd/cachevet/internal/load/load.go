@@ -13,6 +13,7 @@ import (
 	"golang.org/x/tools/go/analysis"
 
 	"github.com/cachevet/cachevet/analyzer"
+	"github.com/cachevet/cachevet/cmd/cachevet/internal/diskcache"
 	"github.com/cachevet/cachevet/cmd/cachevet/internal/goversion"
 )
 
@@ -25,6 +26,7 @@ type Request struct {
 	// Env adds to the go command's environment.
 	Env    []string
 	Config analyzer.Config
+	Cache  diskcache.Cache
 }
 
 // Program is the packages of a request and all that they import.
@@ -41,8 +43,10 @@ type Program struct {
 	// Warnings are the go command's, such as for a pattern that matches nothing.
 	Warnings []string
 
-	env   goEnv
-	sizes types.Sizes
+	byPath map[string]*Package
+	cache  diskcache.Cache
+	env    goEnv
+	sizes  types.Sizes
 	// cores bounds the work on declarations, which is spread over a goroutine for each package.
 	cores    chan struct{}
 	required func() []string
@@ -66,7 +70,8 @@ type Package struct {
 	// usesC says that the files import "C".
 	usesC bool
 	err   error
-	// declared gives what importers see of the package.
+	// outline and declared give what importers see of the package, as text and as types.
+	outline  func() *outline
 	declared func() *declarations
 }
 
@@ -80,7 +85,8 @@ func Load(ctx context.Context, r Request) (*Program, error) {
 		return nil, err
 	}
 	program := &Program{
-		Fset: token.NewFileSet(), env: env, sizes: types.SizesFor("gc", env.GOARCH), cores: make(chan struct{}, runtime.GOMAXPROCS(0)),
+		Fset: token.NewFileSet(), byPath: map[string]*Package{}, cache: r.Cache, env: env,
+		sizes: types.SizesFor("gc", env.GOARCH), cores: make(chan struct{}, runtime.GOMAXPROCS(0)),
 	}
 	if program.Overlay, err = r.readOverlay(env.GOFLAGS); err != nil {
 		return nil, err
@@ -92,11 +98,11 @@ func Load(ctx context.Context, r Request) (*Program, error) {
 	program.Warnings = warnings
 	program.required = sync.OnceValue(program.requiredModules)
 
-	byPath := map[string]*Package{}
 	for _, l := range all { // dependencies come first
-		p := newPackage(l, r.Config, byPath)
+		p := newPackage(l, r.Config, program.byPath)
+		p.outline = sync.OnceValue(func() *outline { return program.readOutline(p) })
 		p.declared = sync.OnceValue(func() *declarations { return program.checkDeclarations(p) })
-		byPath[p.Path] = p
+		program.byPath[p.Path] = p
 		program.All = append(program.All, p)
 		if p.Named {
 			program.Named = append(program.Named, p)
@@ -132,12 +138,18 @@ func newPackage(l *listed, c analyzer.Config, byPath map[string]*Package) *Packa
 		imports = append(imports, "runtime/cgo", "syscall", "unsafe") // for the code that cgo writes
 	}
 	for _, path := range imports {
-		if imported := byPath[path]; imported != nil { // nil for "C" and within an import cycle
+		if imported := byPath[path]; imported != nil && !slices.Contains(p.Imports, imported) { // nil for "C" and within an import cycle
 			p.Imports = append(p.Imports, imported)
 		}
 	}
 	return p
 }
+
+// Package returns the package with the path, or nil.
+func (program *Program) Package(path string) *Package { return program.byPath[path] }
+
+// Size is the number of the package's files.
+func (p *Package) Size() int { return len(p.files) }
 
 func (p *Package) setFiles(names []string) {
 	p.files = nil

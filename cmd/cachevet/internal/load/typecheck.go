@@ -5,8 +5,10 @@ import (
 	"go/ast"
 	"go/parser"
 	"go/types"
-	"os"
 	"strings"
+
+	"github.com/cachevet/cachevet/cmd/cachevet/internal/diskcache"
+	"github.com/cachevet/cachevet/cmd/cachevet/internal/skeleton"
 )
 
 // Syntax is a type-checked package. It is large, so a driver should drop it after the package's analysis.
@@ -18,35 +20,47 @@ type Syntax struct {
 	// Skipped are the functions and variables whose code was removed, since a type in it is not known.
 	Skipped []Skipped
 	// Faults are the imported packages that are to blame. If there are none, the unknown types are C's.
-	Faults []*Fault
+	Faults []Fault
 }
 
-// TypeCheck parses and type-checks a whole package. It returns errors only if they are the package's own.
-func (program *Program) TypeCheck(p *Package) (*Syntax, []error) {
-	syntax := &Syntax{Types: types.NewPackage(p.Path, p.listed.Name), Info: newInfo(), Sizes: program.sizes}
-	errs := program.typeCheck(p, syntax)
-	d := &declarations{types: syntax.Types, faults: syntax.Faults}
-	if len(errs) > 0 {
-		syntax, d.faults = nil, []*Fault{{p, errs[0]}}
+// Source is the content of a package's files at one moment.
+type Source struct {
+	Package *Package
+	// Key is a hash of all that the package's syntax and types depend on.
+	Key   diskcache.Key
+	files []skeleton.File
+}
+
+// Read reads the files once, so that an edit during the run cannot put a result under the wrong key.
+func (program *Program) Read(p *Package) (*Source, error) {
+	files, err := program.readFiles(p)
+	if err != nil {
+		return nil, err
 	}
-	p.declared = func() *declarations { return d } // facts are kept by object
-	return syntax, errs
+	return &Source{p, program.keyOf(p, files, p.Imports, ""), files}, nil
 }
 
-func (program *Program) typeCheck(p *Package, syntax *Syntax) []error {
+// TypeCheck parses and type-checks a whole package, against the declarations of its imports.
+// It returns errors only if they are the package's own.
+func (program *Program) TypeCheck(source *Source) (*Syntax, []error) {
+	p := source.Package
+	if p.err != nil {
+		return nil, []error{p.err}
+	}
+	faults := faultsOf(p.Imports)
+	syntax := &Syntax{Types: types.NewPackage(p.Path, p.listed.Name), Info: newInfo(), Sizes: program.sizes}
 	var parseErrors []error
-	for _, name := range p.files {
-		source, err := os.ReadFile(program.Overlay.Path(name))
-		if err == nil {
-			var file *ast.File
-			file, err = parser.ParseFile(program.Fset, name, source, parser.ParseComments|parser.SkipObjectResolution)
-			syntax.Files = append(syntax.Files, file)
-		}
+	for _, file := range source.files {
+		parsed, err := parser.ParseFile(program.Fset, file.Name, file.Source, parser.ParseComments|parser.SkipObjectResolution)
 		if err != nil {
 			parseErrors = append(parseErrors, err)
 		}
+		syntax.Files = append(syntax.Files, parsed)
 	}
-	faults := p.awaitImports(syntax.Files)
+	if len(parseErrors) > 0 {
+		return nil, parseErrors
+	}
+
 	var typeErrors []types.Error
 	checker := types.Config{
 		Importer: p, Sizes: syntax.Sizes, GoVersion: p.goVersion(), FakeImportC: p.usesC,
@@ -57,13 +71,6 @@ func (program *Program) typeCheck(p *Package, syntax *Syntax) []error {
 	}
 	_ = types.NewChecker(&checker, program.Fset, syntax.Types, syntax.Info).Files(syntax.Files) // collected above
 
-	// Each kind of error causes many of the next.
-	switch {
-	case p.err != nil:
-		return []error{p.err}
-	case len(parseErrors) > 0:
-		return parseErrors
-	}
 	// What a faulty import should have declared is undefined, which cannot be told from a mistake in this package.
 	if len(faults) == 0 {
 		var own []error
@@ -73,14 +80,14 @@ func (program *Program) typeCheck(p *Package, syntax *Syntax) []error {
 			}
 		}
 		if len(own) > 0 {
-			return own
+			return nil, own
 		}
 	}
 	syntax.skipUntyped(program.Fset, typeErrors)
 	if len(syntax.Skipped)+len(typeErrors) > 0 {
 		syntax.Faults = faults
 	}
-	return nil
+	return syntax, nil
 }
 
 // followsOn reports whether the error only repeats that some type is not known. go/types tells them in this way too.

@@ -4,12 +4,10 @@ import (
 	"go/ast"
 	"go/token"
 	"slices"
-	"strconv"
 )
 
-// Prune removes the declarations that no exported one leads to, and then the imports that nothing mentions.
-// nameOf gives the name of an imported package, or "" if it is not known.
-func Prune(files []*ast.File, nameOf func(path string) string) {
+// prune removes the declarations that no exported one leads to, and then the imports that nothing mentions.
+func prune(files []*ast.File, nameOf func(path string) string) {
 	r := reach{byName: map[string][]declaration{}, kept: map[ast.Node]bool{}, qualifiers: map[qualifier]bool{}}
 	var roots []string
 	for _, file := range files {
@@ -69,7 +67,7 @@ func (r *reach) follow(names []string) {
 
 func (r *reach) sweep(file *ast.File, nameOf func(path string) string) {
 	unused := func(spec *ast.ImportSpec) bool {
-		name := nameOf(ImportPath(spec))
+		name := nameOf(importPath(spec))
 		if spec.Name != nil {
 			name = spec.Name.Name
 		}
@@ -89,10 +87,4 @@ func (r *reach) sweep(file *ast.File, nameOf func(path string) string) {
 		})
 		return len(group.Specs) == 0
 	})
-}
-
-// ImportPath returns the path as the source spells it.
-func ImportPath(spec *ast.ImportSpec) string {
-	path, _ := strconv.Unquote(spec.Path.Value) // the parser reports a bad literal
-	return path
 }

@@ -1,15 +1,11 @@
-package skeleton_test
+package skeleton
 
 import (
-	"go/ast"
-	"go/format"
 	"go/parser"
 	"go/token"
-	"path"
+	"slices"
 	"strings"
 	"testing"
-
-	"github.com/cachevet/cachevet/cmd/cachevet/internal/skeleton"
 )
 
 func TestStrip(t *testing.T) {
@@ -26,10 +22,10 @@ func TestStrip(t *testing.T) {
 		"var V = [... ]int{1, 2}":                           "var V = [... ]int{1, 2}",
 		"var V = [...]int{1}; var W = []int{1}":             "var V = [...]int{1}; var W = []int{}",
 		"func F(a ...int) { g() }":                          "func F(a ...int) {}",
-		"const A = 4 / 2 // two\nconst B = 1 /*\n*/ var C":  "const A = 4 / 2 \nconst B = 1 \n var C",
+		"const A = 4 / 2 // two\nconst B = 1 /*\n*/ var C":  "const A = 4 / 2\nconst B = 1\n var C",
 		"func F() { unclosed":                               "func F() {",
 	} {
-		if got := string(skeleton.Strip([]byte(source))); got != want {
+		if got := string(strip([]byte(source))); got != want {
 			t.Errorf("%s\n got %s\nwant %s", source, got, want)
 		}
 	}
@@ -39,7 +35,8 @@ func TestStrip(t *testing.T) {
 func FuzzStrip(f *testing.F) {
 	f.Add("package p\nvar A = [...]T{{1}} // {\nfunc F[T interface{ ~int }]() (s struct{}) { return /* } */ }\nconst C = '{'")
 	f.Fuzz(func(t *testing.T, source string) {
-		stripped := skeleton.Strip([]byte(source))
+		stripped := strip([]byte(source))
+		_, _ = Of([]File{{"p.go", []byte(source)}}, func(string) string { return "" }) // it must not panic
 		whole, err := parser.ParseFile(token.NewFileSet(), "", source, parser.SkipObjectResolution)
 		if err != nil {
 			return
@@ -51,7 +48,7 @@ func FuzzStrip(f *testing.F) {
 	})
 }
 
-func TestPrune(t *testing.T) {
+func TestOnlyWhatExportsLeadToIsKept(t *testing.T) {
 	const source = `package p
 import ("bodies"; "fields"; "hidden"; _ "effects"; . "dotted"; renamed "values"; "initial"; "unknown")
 type T struct{ f fields.F; inner inner }
@@ -70,21 +67,26 @@ var _ = hidden.H{}
 func build() renamed.V {}
 func helper(T) {}
 `
-	const want = `package p import ( . "dotted" "fields" "unknown" renamed "values" ) ` +
-		`type T struct { f fields.F inner inner } func (T) method() {} type inner int func (*inner) Method() {} ` +
-		`type alias = T func (alias) ByAlias() {} const ( first = iota Second ) ` +
-		`var Inferred = build() var Stated int func build() renamed.V {}`
-	fset := token.NewFileSet()
-	file, err := parser.ParseFile(fset, "p.go", source, 0)
-	if err != nil {
-		t.Fatal(err)
-	}
-	skeleton.Prune([]*ast.File{file}, func(imported string) string { return strings.TrimPrefix(path.Base(imported), "unknown") })
-	var out strings.Builder
-	if err := format.Node(&out, fset, file); err != nil {
-		t.Fatal(err)
-	}
-	if got := strings.Join(strings.Fields(out.String()), " "); got != want {
-		t.Errorf("got\n%s\nwant\n%s", got, want)
+	const want = `package p
+import "fields"
+import . "dotted"
+import renamed "values"
+import "unknown"
+type T struct{ f fields.F; inner inner }
+func (T) method() {}
+type inner int
+func (*inner) Method() {}
+type alias = T
+func (alias) ByAlias() {}
+const (first = iota; Second)
+var Inferred = build()
+var Stated int
+func build() renamed.V {}
+`
+	got, err := Of([]File{{"p.go", []byte(source)}, {"q.go", []byte("package p; func other() {}")}},
+		func(path string) string { return strings.TrimPrefix(path, "unknown") })
+	if err != nil || len(got.Files) != 1 || string(got.Files[0].Source) != want ||
+		!slices.Equal(got.Imports, []string{"dotted", "fields", "unknown", "values"}) {
+		t.Errorf("got %s, %v", got, err)
 	}
 }

@@ -1,15 +1,13 @@
-// Package skeleton reduces Go source to what decides the types of a package's exported names.
-// That is a small part of most packages, and mentions only about half of their imports.
 package skeleton
 
 import "bytes"
 
 const space = " \t\r\n"
 
-// Strip returns src without comments, and with nothing between the braces of function bodies and composite literals.
+// strip returns src without comments, and with nothing between the braces of function bodies and composite literals.
 // It works on bytes, since parsing what is dropped would cost more than checking what is left.
 // Lines do not keep their numbers.
-func Strip(src []byte) []byte {
+func strip(src []byte) []byte {
 	out := make([]byte, 0, len(src)/8)
 	counted := false // the next literal's elements give the length of its type, as in [...]int{1, 2}
 	copied := 0
@@ -20,7 +18,7 @@ func Strip(src []byte) []byte {
 		case '/':
 			end := endOfComment(src, i)
 			if end > i+1 {
-				out = append(append(out, src[copied:i]...), blankFor(src[i:end])...)
+				out = blank(append(out, src[copied:i]...), src[i:end])
 				copied = end
 			}
 			i = end
@@ -51,12 +49,13 @@ func Strip(src []byte) []byte {
 	return append(out, src[copied:]...)
 }
 
-// blankFor returns what a comment counts as: one that spans lines ends a statement, as a line break does.
-func blankFor(comment []byte) string {
-	if bytes.IndexByte(comment, '\n') >= 0 {
-		return "\n"
+// blank appends what a comment counts as: one that spans lines ends a statement, as a line break does.
+// A comment on a line of its own leaves nothing, so that adding one changes no skeleton.
+func blank(out, comment []byte) []byte {
+	if bytes.IndexByte(comment, '\n') < 0 {
+		return append(out, ' ')
 	}
-	return " "
+	return append(bytes.TrimRight(out, space), '\n')
 }
 
 // opensType reports whether a brace after this text opens a struct or interface type.
