@@ -33,10 +33,10 @@ func TestRowsAreMeasuredOnACopy(t *testing.T) {
 	}
 }
 
-func TestTheEditGoesToTheMostImportedPackage(t *testing.T) {
-	file, err := mostImportedFile(generated(t, 3))
-	if err != nil || filepath.Base(file) != "store.go" {
-		t.Errorf("got %q, %v; want store.go", file, err)
+func TestTheEditsGoToALeafAndToTheMostImportedPackage(t *testing.T) {
+	leaf, core, err := filesToEdit(generated(t, 3))
+	if err != nil || filepath.Base(leaf) != "main.go" || filepath.Base(core) != "store.go" {
+		t.Errorf("got %q, %q, %v; want main.go and store.go", leaf, core, err)
 	}
 }
 

@@ -30,7 +30,7 @@ var groups = []group{
 	{"first", "first runs of staticcheck and cachevet", (*bench).firstRuns},
 	{"gosec", "gosec", (*bench).gosec},
 	{"outputs", "keys, baseline and SARIF", (*bench).outputs},
-	{"edit", "runs after an edit to the package that most others import", (*bench).afterEdit},
+	{"edit", "reruns: with no change, and after an edit to a leaf and to the most imported package", (*bench).reruns},
 	{"vet", "go vet, beside an empty analyzer with a fact type", (*bench).vet},
 	{"golangci", "golangci-lint, beside an empty plugin with a fact type", (*bench).golangci},
 	{"cold", "runs with an empty Go build cache", (*bench).emptyBuildCache},
@@ -83,7 +83,7 @@ func run(out io.Writer, module, rows string, runs int) error {
 		fmt.Fprintf(out, "%s, ", filepath.Base(b.dir))
 	}
 	fmt.Fprintf(out, "%s, %s/%s, %d cores\n\n", runtime.Version(), runtime.GOOS, runtime.GOARCH, runtime.NumCPU())
-	fmt.Fprintln(out, "| Run | Time | CPU | Memory | Time ratio | Memory ratio | Compared with |\n|---|--:|--:|--:|--:|--:|---|")
+	fmt.Fprintln(out, "| Run | Time | CPU | Memory | Time ratio | CPU ratio | Memory ratio | Compared with |\n|---|--:|--:|--:|--:|--:|--:|---|")
 	for _, g := range chosen {
 		if err := g.measure(b); err != nil {
 			return fmt.Errorf("%s: %w", g.name, err)

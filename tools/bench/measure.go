@@ -82,9 +82,10 @@ func (b *bench) row(name string, base *sample, prepare func() (command, error)) 
 	s := samples[len(samples)/2]
 	s.name = name
 
-	ratios := "| | |"
+	ratios := "| | | |"
 	if base != nil {
-		ratios = fmt.Sprintf("%.2f | %.2f | %s |", s.wall.Seconds()/base.wall.Seconds(), float64(s.memory)/float64(base.memory), base.name)
+		ratios = fmt.Sprintf("%.3f | %.3f | %.2f | %s |",
+			s.wall.Seconds()/base.wall.Seconds(), s.cpu.Seconds()/base.cpu.Seconds(), float64(s.memory)/float64(base.memory), base.name)
 	}
 	fmt.Fprintf(b.out, "| %s | %.2f s | %.2f s | %d MB | %s\n", name, s.wall.Seconds(), s.cpu.Seconds(), s.memory/1e6, ratios)
 	return &s, nil

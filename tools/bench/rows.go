@@ -15,18 +15,36 @@ import (
 const (
 	cachevetPackage = "github.com/cachevet/cachevet/cmd/cachevet"
 	toolsModule     = "github.com/cachevet/cachevet/tools"
-	staticcheckVar  = "STATICCHECK_CACHE"
 )
 
-func (b *bench) firstRuns() error {
-	base, err := b.row("staticcheck, first run", nil, func() (command, error) {
-		return b.withEmptyCache(b.lint("staticcheck"), staticcheckVar), nil
-	})
-	if err != nil {
-		return err
+// firstRun is a linter's run with none of its own results cached.
+func (b *bench) firstRun(args ...string) command {
+	return b.withEmptyCache(b.withEmptyCache(b.lint(args...), "STATICCHECK_CACHE"), "CACHEVET_CACHE")
+}
+
+func (b *bench) linters() [][2]string {
+	return [][2]string{{"staticcheck", "staticcheck"}, {"cachevet", b.cachevet}}
+}
+
+// besideStaticcheck times both linters in one state.
+func (b *bench) besideStaticcheck(state string, prepare func(linter string) (command, error)) (err error) {
+	var base *sample
+	for _, linter := range b.linters() {
+		if base, err = b.row(linter[0]+", "+state, base, func() (command, error) { return prepare(linter[1]) }); err != nil {
+			return err
+		}
 	}
-	_, err = b.row("cachevet, first run", base, always(b.lint(b.cachevet))) // it keeps no cache, so every run is a first
-	return err
+	return nil
+}
+
+func (b *bench) firstRuns() error {
+	return b.besideStaticcheck("first run", func(linter string) (command, error) { return b.firstRun(linter), nil })
+}
+
+func (b *bench) emptyBuildCache() error {
+	return b.besideStaticcheck("empty build cache", func(linter string) (command, error) {
+		return b.withEmptyCache(b.firstRun(linter), "GOCACHE"), nil
+	})
 }
 
 func (b *bench) gosec() error {
@@ -35,73 +53,86 @@ func (b *bench) gosec() error {
 }
 
 func (b *bench) outputs() error {
-	base, err := b.row("cachevet", nil, always(b.lint(b.cachevet)))
+	base, err := b.row("cachevet", nil, b.alwaysFirst(b.cachevet))
 	if err != nil {
 		return err
 	}
 	for _, args := range [][]string{{"keys"}, {"-format", "sarif"}, {"baseline"}} {
-		c := b.lint(append([]string{b.cachevet}, args...)...)
-		if _, err := b.row("cachevet "+strings.Join(args, " "), base, always(c)); err != nil {
+		if _, err := b.row("cachevet "+strings.Join(args, " "), base, b.alwaysFirst(append([]string{b.cachevet}, args...)...)); err != nil {
 			return err
 		}
 	}
 	return os.RemoveAll(filepath.Join(b.dir, ".cachevet-baseline.json")) // later rows should have their findings
 }
 
-func (b *bench) afterEdit() error {
-	file, err := mostImportedFile(b.dir)
+func (b *bench) alwaysFirst(args ...string) func() (command, error) {
+	return func() (command, error) { return b.firstRun(args...), nil }
+}
+
+func (b *bench) reruns() error {
+	leaf, core, err := filesToEdit(b.dir)
 	if err != nil {
 		return err
 	}
+	warm := map[string]command{}
+	for _, linter := range b.linters() {
+		warm[linter[1]] = b.firstRun(linter[1])
+		if _, err := warm[linter[1]].run(); err != nil {
+			return err
+		}
+	}
+	if err := b.besideStaticcheck("nothing changed", func(linter string) (command, error) { return warm[linter], nil }); err != nil {
+		return err
+	}
+	for _, file := range []string{leaf, core} {
+		if err := b.afterEdit(file, warm); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (b *bench) afterEdit(file string, warm map[string]command) error {
 	original, err := os.ReadFile(file)
 	if err != nil {
 		return err
 	}
-	edited := func(c command) func() (command, error) {
-		return func() (command, error) {
-			// A new exported function changes the export data, as a real edit to an API does.
-			return c, os.WriteFile(file, fmt.Appendf(nil, "%s\nfunc Edit%s() {}\n", original, rand.Text()), 0o600)
-		}
-	}
-	staticcheck := b.withEmptyCache(b.lint("staticcheck"), staticcheckVar)
-	if _, err := staticcheck.run(); err != nil {
-		return err
-	}
 	place, _ := filepath.Rel(b.dir, filepath.Dir(file))
-	base, err := b.row("staticcheck, after an edit in "+place, nil, edited(staticcheck))
-	if err != nil {
-		return err
-	}
-	hook := command{dir: b.dir, args: []string{b.cachevet, "-all-modules"}, linter: true}
-	if _, err := hook.run(); err != nil { // compiles what nested modules depend on, if need be
-		return errors.Join(err, os.WriteFile(file, original, 0o600))
-	}
-	_, lintErr := b.row("cachevet, after an edit", base, edited(b.lint(b.cachevet)))
-	_, hookErr := b.row("the hook's command, after an edit", base, edited(hook))
-	return errors.Join(lintErr, hookErr, os.WriteFile(file, original, 0o600))
+	err = b.besideStaticcheck("after an edit in "+place, func(linter string) (command, error) {
+		// A new exported function changes the package's API, so that no linter can pass over its importers.
+		return warm[linter], os.WriteFile(file, fmt.Appendf(nil, "%s\nfunc Edit%s() {}\n", original, rand.Text()), 0o600)
+	})
+	return errors.Join(err, os.WriteFile(file, original, 0o600))
 }
 
-// mostImportedFile returns a file of the module's package that most of the others depend on.
-func mostImportedFile(dir string) (string, error) {
+// filesToEdit returns a file of the package that depends on most others, which none imports,
+// and one of the package that most others depend on.
+func filesToEdit(dir string) (leaf, core string, err error) {
 	const format = `{{if .GoFiles}}{{.ImportPath}}|{{.Dir}}/{{index .GoFiles 0}}|{{join .Deps " "}}{{end}}`
 	list, err := command{dir: dir, args: []string{"go", "list", "-e", "-f", format, "./..."}}.run()
 	if err != nil {
-		return "", err
+		return "", "", err
 	}
-	var packages [][]string
+	type listed struct {
+		path, file string
+		imports    int
+	}
+	var packages []listed
 	importers := map[string]int{}
 	for line := range strings.Lines(list.stdout) {
 		fields := strings.Split(line, "|")
-		packages = append(packages, fields)
-		for dependency := range strings.FieldsSeq(fields[2]) {
+		dependencies := strings.Fields(fields[2])
+		packages = append(packages, listed{fields[0], fields[1], len(dependencies)})
+		for _, dependency := range dependencies {
 			importers[dependency]++
 		}
 	}
 	if len(packages) == 0 {
-		return "", errors.New("the module has no packages")
+		return "", "", errors.New("the module has no packages")
 	}
-	most := slices.MaxFunc(packages, func(a, b []string) int { return importers[a[0]] - importers[b[0]] })
-	return most[1], nil
+	leaf = slices.MaxFunc(packages, func(a, b listed) int { return a.imports - b.imports }).file
+	core = slices.MaxFunc(packages, func(a, b listed) int { return importers[a.path] - importers[b.path] }).file
+	return leaf, core, nil
 }
 
 func (b *bench) vet() error {
@@ -151,34 +182,21 @@ func (b *bench) besideEmpty(driver string, uncached func(analyzer string) (comma
 	return nil
 }
 
-func (b *bench) emptyBuildCache() error {
-	var base *sample
-	for _, tool := range [][2]string{{"staticcheck", "staticcheck"}, {"cachevet", b.cachevet}} {
-		var err error
-		base, err = b.row(tool[0]+", empty build cache", base, func() (command, error) {
-			return b.withEmptyCache(b.withEmptyCache(b.lint(tool[1]), staticcheckVar), "GOCACHE"), nil
-		})
-		if err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
 func (b *bench) scale() error {
 	const smallest = 100
 	var base *sample
 	for _, packages := range []int{smallest, 10 * smallest} {
-		c := b.lint(b.cachevet)
-		c.dir = b.newPath()
-		lines, err := generate(c.dir, packages)
+		dir := b.newPath()
+		lines, err := generate(dir, packages)
 		if err != nil {
 			return err
 		}
-		if _, err := c.run(); err != nil { // compiles the standard library's part, if need be
-			return err
-		}
-		if base, err = b.row(fmt.Sprintf("cachevet, %d generated packages, %dk lines", packages, lines/1000), base, always(c)); err != nil {
+		base, err = b.row(fmt.Sprintf("cachevet, %d generated packages, %dk lines", packages, lines/1000), base, func() (command, error) {
+			c := b.firstRun(b.cachevet)
+			c.dir = dir
+			return c, nil
+		})
+		if err != nil {
 			return err
 		}
 	}

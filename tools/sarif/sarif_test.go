@@ -29,6 +29,7 @@ func TestReportsFitTheSchema(t *testing.T) {
 		"./missing":   `"executionSuccessful": false`,
 	} {
 		cachevet := exec.Command("go", "run", "-C", "../..", "./cmd/cachevet", "-C", "testdata/demo", "-format", "sarif", packages)
+		cachevet.Env = append(cachevet.Environ(), "CACHEVET_CACHE=off")
 		output, _ := cachevet.Output() // only a clean run exits with 0
 		report, err := jsonschema.UnmarshalJSON(bytes.NewReader(output))
 		if err == nil {
