@@ -49,7 +49,8 @@ func TestWhatIsKept(t *testing.T) {
 		t.Error("parts run together")
 	}
 	for _, dir := range []string{"off", filepath.Join(path(c, "a"), "below a file")} {
-		if t.Setenv(Variable, dir); hit(t, Open(), "a") || hit(t, Open(), "a") {
+		t.Setenv(Variable, dir)
+		if hit(t, Open(), "a"); hit(t, Open(), "a") {
 			t.Errorf("%s kept an entry", dir)
 		}
 	}

@@ -43,7 +43,7 @@ func Of(files []File, nameOf func(path string) string) (skeleton Package, first 
 	prune(syntax, nameOf)
 	for i, file := range syntax {
 		if len(file.Decls) > 0 {
-			skeleton.Files = append(skeleton.Files, File{files[i].Name, render(fset, file, stripped[i])})
+			skeleton.Files = append(skeleton.Files, File{fset.File(file.FileStart).Name(), render(fset, file, stripped[i])})
 		}
 		for _, spec := range file.Imports {
 			skeleton.Imports = append(skeleton.Imports, importPath(spec))
