@@ -100,7 +100,10 @@ func contentKey(files []skeleton.File) diskcache.Key {
 func (program *Program) keyOf(p *Package, files []skeleton.File, imports []*Package, more string) diskcache.Key {
 	parts := []string{
 		contentKey(files).String(), more, program.env.GOARCH, p.Path, p.listed.Name, p.goVersion(),
-		fmt.Sprint(p.usesC, p.err, p.listed.ImportMap, p.Module != nil && p.Module.Version != ""),
+		fmt.Sprint(p.usesC, p.err, p.listed.ImportMap),
+	}
+	if p.Module != nil {
+		parts = append(parts, fmt.Sprint(p.Module.Path, p.Module.Version == ""))
 	}
 	for _, o := range atOnce(imports, func(imported *Package) *outline { return imported.outline() }) {
 		parts = append(parts, o.key.String())
