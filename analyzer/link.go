@@ -24,10 +24,17 @@ type Result struct {
 	Gaps []report.Gap
 }
 
+// looseFiles is the go command's path for files that are named in place of packages. They come without their importers.
+const looseFiles = "command-line-arguments"
+
 // Link analyses the units as one program, and returns what concerns the packages whose paths wanted accepts.
 // Each unit must come after those that it imports.
 func Link(units []*Unit, c Config, accepted baseline.Baseline, wanted func(path string) bool) (*Result, error) {
-	found, err := linkCode(units, c, "")
+	only := ""
+	if slices.ContainsFunc(units, func(u *Unit) bool { return u.Path == looseFiles }) {
+		only = looseFiles
+	}
+	found, err := linkCode(units, c, only)
 	if err != nil {
 		return nil, err
 	}

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/cachevet/cachevet/analyzer/config"
+	"github.com/cachevet/cachevet/analyzer/internal/ir"
 	"github.com/cachevet/cachevet/analyzer/internal/naming"
 )
 
@@ -104,7 +105,7 @@ func (m *matcher) named(t *types.Named) {
 		m.function(pkg.Path() + "." + t.Obj().Name() + "." + method.Name())
 	}
 	if record, ok := t.Underlying().(*types.Struct); ok {
-		m.fields(pkg.Name()+"."+t.Obj().Name(), record)
+		m.fields(ir.PackageName(pkg.Path())+"."+t.Obj().Name(), record)
 	} else {
 		m.walk(t.Underlying())
 	}

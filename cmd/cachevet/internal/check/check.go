@@ -47,6 +47,7 @@ func Run(ctx context.Context, request load.Request, progress Progress) (Outcome,
 		}
 	}
 	results := compileAll(program, request, progress)
+	program.Release()
 	var units []*analyzer.Unit
 	var inputs []string
 	for _, c := range results {

@@ -86,7 +86,7 @@ func TestSARIF(t *testing.T) {
 	if rule := before.Tool.Driver.Rules[result.RuleIndex]; rule.ID != "keyscope" || !strings.Contains(rule.Help.Markdown, "```go") {
 		t.Errorf("the rule is %+v", rule)
 	}
-	cachevet(t, dir, "-format", "github").says(t, "::error file=my api/a.go,line=")
+	cachevet(t, dir, "-format", "github").says(t, "::warning file=my api/a.go,line=")
 
 	testproject.Write(t, dir, files{"a.go": "\n\n" + testproject.Faulty("a"), "bad/bad.go": "package"})
 	after := decode[sarif](t, cachevet(t, dir, "-format", "sarif")).Runs[0]

@@ -148,6 +148,14 @@ func newPackage(l *listed, c analyzer.Config, byPath map[string]*Package) *Packa
 // Package returns the package with the path, or nil.
 func (program *Program) Package(path string) *Package { return program.byPath[path] }
 
+// Release frees the declarations. No package can be read or type-checked afterwards.
+func (program *Program) Release() {
+	program.Fset = nil
+	for _, p := range program.All {
+		p.outline, p.declared = nil, nil
+	}
+}
+
 // Size is the number of the package's files.
 func (p *Package) Size() int { return len(p.files) }
 
