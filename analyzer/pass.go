@@ -27,6 +27,8 @@ type program struct {
 type encodedUnit struct {
 	Path string
 	Data []byte
+	// unit spares a driver that keeps facts in memory from decoding Data for each importer.
+	unit *Unit
 }
 
 func (*program) AFact() {}
@@ -59,7 +61,7 @@ func linkPass(pass *analysis.Pass, c Config, accepted baseline.Baseline) (*linke
 		return nil, err
 	}
 	units = append(units, own)
-	fact.Units = append(fact.Units, encodedUnit{own.Path, own.Encode()})
+	fact.Units = append(fact.Units, encodedUnit{own.Path, own.Encode(), own})
 
 	l := &linked{Result: &Result{}, clause: files[0].Package}
 	if !own.Dependency {
@@ -116,12 +118,14 @@ func importedProgram(pass *analysis.Pass) *program {
 
 func (p *program) decode() ([]*Unit, error) {
 	var units []*Unit
-	for _, encoded := range p.Units {
-		u, err := DecodeUnit(encoded.Data)
-		if err != nil {
-			return nil, err
+	for i := range p.Units {
+		if encoded := &p.Units[i]; encoded.unit == nil {
+			var err error
+			if encoded.unit, err = DecodeUnit(encoded.Data); err != nil {
+				return nil, err
+			}
 		}
-		units = append(units, u)
+		units = append(units, p.Units[i].unit)
 	}
 	return units, nil
 }

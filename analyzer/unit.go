@@ -14,6 +14,7 @@ import (
 
 	"github.com/cachevet/cachevet/analyzer/config"
 	"github.com/cachevet/cachevet/analyzer/internal/directive"
+	"github.com/cachevet/cachevet/analyzer/internal/ir"
 	"github.com/cachevet/cachevet/analyzer/internal/unmatched"
 	"github.com/cachevet/cachevet/analyzer/report"
 )
@@ -22,7 +23,8 @@ import (
 // and the entries of the configuration, so a driver may keep it for as long as those stay the same.
 type Unit struct {
 	header
-	code []byte
+	code    []byte
+	decoded func() (*ir.Unit, error)
 }
 
 type header struct {
@@ -52,8 +54,8 @@ func Compile(pass *analysis.Pass, c Config) (*Unit, error) {
 			u.note(pass, file, directives, append(problems, directive.CheckTags(file)...))
 		}
 	}
-	var err error
-	u.code, err = compileCode(pass, all)
+	code, err := compileCode(pass, all)
+	u.setCode(code)
 	return u, err
 }
 
@@ -116,7 +118,8 @@ func (u *Unit) Encode() []byte {
 // DecodeUnit reads what [Unit.Encode] wrote, and keeps a part of data.
 func DecodeUnit(data []byte) (*Unit, error) {
 	line, code, _ := bytes.Cut(data, []byte("\n"))
-	u := &Unit{code: code}
+	u := new(Unit)
+	u.setCode(code)
 	if err := json.Unmarshal(line, &u.header); err != nil {
 		return nil, fmt.Errorf("decoding a package's analysis: %w", err)
 	}

@@ -48,3 +48,26 @@ func TestAnEntryMayServeAnotherPackageOrModule(t *testing.T) {
 	run(t, dir, cachevet, "-all-modules").expect(t)
 	vet(t, dir, "./leaf").expect(t)
 }
+
+func TestAFieldMayBeNamedByItsPackagesNameOrPath(t *testing.T) {
+	const source = `package shop
+
+type Product struct{ ID, Margin string }
+
+var productCache = map[string]Product{}
+
+func Keep(p Product) { productCache["product:public:"+p.ID] = p }
+`
+	for _, entry := range []string{"shop.Product.Margin", "store.Product.Margin", "example.com/m/store.Product.Margin"} {
+		dir := testproject.Module(t, testproject.Files{".cachevet.yaml": "forbidden: [" + entry + "]\n", "store/shop.go": source})
+		run(t, dir, cachevet).expect(t, "store/shop.go projection")
+	}
+}
+
+func TestATraceIsPrintedOnEveryRun(t *testing.T) {
+	dir := testproject.Module(t, testproject.Files{"lib.go": testproject.Sound("lib")})
+	quiet := run(t, dir, cachevet).output
+	if traced := run(t, dir, "CACHEVET_TRACE=Title", cachevet).output; traced == quiet {
+		t.Errorf("no trace in %q", traced)
+	}
+}

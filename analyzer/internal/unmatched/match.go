@@ -15,7 +15,7 @@ import (
 
 // Matched returns the entries that name something which the package declares, imports or holds a value of.
 func Matched(c config.Config, pkg *types.Package, info *types.Info) []config.Entry {
-	m := matcher{entries: c.Entries(), matched: map[config.Entry]bool{}, seen: map[types.Type]bool{}}
+	m := matcher{own: pkg, entries: c.Entries(), matched: map[config.Entry]bool{}, seen: map[types.Type]bool{}}
 	if len(m.entries) == 0 {
 		return nil
 	}
@@ -49,6 +49,7 @@ func covers(module, path string) bool {
 }
 
 type matcher struct {
+	own     *types.Package
 	entries []config.Entry
 	matched map[config.Entry]bool
 	seen    map[types.Type]bool
@@ -106,6 +107,9 @@ func (m *matcher) named(t *types.Named) {
 	}
 	if record, ok := t.Underlying().(*types.Struct); ok {
 		m.fields(ir.PackageName(pkg.Path())+"."+t.Obj().Name(), record)
+		if pkg == m.own {
+			m.fields(pkg.Name()+"."+t.Obj().Name(), record)
+		}
 	} else {
 		m.walk(t.Underlying())
 	}

@@ -5,6 +5,7 @@ package check
 import (
 	"context"
 	"fmt"
+	"os"
 	"runtime/debug"
 	"slices"
 
@@ -62,6 +63,9 @@ func Run(ctx context.Context, request load.Request, progress Progress) (Outcome,
 		if wanted[unit.Path] {
 			outcome.Packages++
 		}
+	}
+	if os.Getenv(analyzer.TraceVariable) != "" {
+		request.Cache = diskcache.Cache{} // only a link that runs prints a trace
 	}
 	linked, err := diskcache.Get(request.Cache, diskcache.KeyOf(append(inputs, "link", settings)...), func() (_ *analyzer.Result, err error) {
 		defer catchPanic(&err)
