@@ -17,7 +17,7 @@ import (
 
 // The adoption fixture has a configuration, directives and a baseline in play.
 func TestFrontEndsAgree(t *testing.T) {
-	for _, fixture := range []string{"adoption", "demo", "directives", "rules"} {
+	for _, fixture := range []string{"adoption", "demo", "directives"} {
 		t.Run(fixture, func(t *testing.T) {
 			dir := copyFixture(t, fixture)
 			want := analysistestFindings(t, dir)
@@ -25,15 +25,26 @@ func TestFrontEndsAgree(t *testing.T) {
 				t.Fatal("the fixture has no findings")
 			}
 			eachFrontEnd(t, func(t *testing.T, check func(string) result) {
-				for _, round := range []string{"first run", "rerun"} {
-					r := check(dir)
-					if got := r.findings(); r.code != 1 || !slices.Equal(got, want) {
-						t.Fatalf("%s: exit %d, %d findings for %d\nmissing: %s\nextra: %s",
-							round, r.code, len(got), len(want), without(want, got), without(got, want))
-					}
-				}
+				check(dir).expectFindings(t, want)
+				check(dir).expectFindings(t, want) // from the front end's cache
 			})
 		})
+	}
+}
+
+// The rules fixture has no main package, so the command line sees more in it than a package does.
+func TestDriversOfThePassAgreeOnEveryRule(t *testing.T) {
+	dir := copyFixture(t, "rules")
+	want := analysistestFindings(t, dir)
+	for _, name := range []string{"go vet", "golangci-lint"} {
+		t.Run(name, func(t *testing.T) { frontEnds[name](t, dir).expectFindings(t, want) })
+	}
+}
+
+func (r result) expectFindings(t *testing.T, want []string) {
+	t.Helper()
+	if got := r.findings(); r.code != 1 || !slices.Equal(got, want) {
+		t.Fatalf("exit %d, %d findings for %d\nmissing: %s\nextra: %s", r.code, len(got), len(want), without(want, got), without(got, want))
 	}
 }
 
