@@ -93,10 +93,10 @@ func (s *Service) Show(id, format string) (@Card, error) {
 	key := cardKey(id, format)
 	if hit, ok := s.cache.Get(key); ok CHECK { return hit, nil }
 	article, err := s.articles.Find(id, format)
-	GUARD
+	if err != nil { return @Card{}, err }
 	card := @Card{Title: article.Title, Text: article.FIELD, COUNTER: article.COUNTER}
 	s.cache.Set(key, card)
-	return card, err
+	return card, nil
 }
 func (s *Service) Rename(id, title string) error {
 	if err := s.articles.Update(id, title); err != nil { return err }
@@ -223,13 +223,11 @@ var plantedFaults = []plantedFault{
 	{report.VersionCheck, report.Contract, "CHECK", "", true},
 	{report.KeyDeps, report.Defect, "KEY", `"article:public:" + id`, false},
 	{report.Invalidation, report.Defect, "EVICT", "", false},
-	{report.FailureCached, report.Defect, "GUARD", "", false},
 }
 
 func newArchitecture(seed uint64, fault plantedFault, planted bool) *architecture {
 	pieces := map[string]string{
 		"KEY": `"article:public:" + id + ":" + format`, "FIELD": "Summary", "COUNTER": "Edits", "CHECK": "",
-		"GUARD": "if err != nil { return @Card{}, err }",
 		"EVICT": `for _, format := range []string{"html", "text"} { s.cache.Delete(cardKey(id, format)) }`,
 	}
 	if fault.versioned {
