@@ -117,12 +117,14 @@ func main() {
 const stale, omitted = "admin/admin.go invalidation", "site/site.go keydeps"
 
 func TestFrontEndsAgreeOnAWholeProgram(t *testing.T) {
-	want := run(t, wired(t), cachevet).findings()
+	// Messages may differ: a package that reports a fault before main does knows an interface, and not what is bound to it.
+	const placeAndRule = "$1:$2 $3"
+	want := run(t, wired(t), cachevet).each(placeAndRule)
 	eachFrontEnd(t, func(t *testing.T, check func(string) result) {
 		dir := wired(t)
 		for range 2 {
 			r := check(dir)
-			if r.expect(t, stale, omitted); !slices.Equal(r.findings(), want) {
+			if r.expect(t, stale, omitted); !slices.Equal(r.each(placeAndRule), want) {
 				t.Fatalf("want %q; got %v", want, r)
 			}
 		}
