@@ -126,7 +126,7 @@ func (m *machine) assignTo(target *ir.Node, value *term.Term) {
 		m.define(int(target.Index), m.typed(value, target.Type))
 	case target.Op == ir.Local:
 		m.write(m.variable(int(target.Index)), named(m.typed(value, target.Type), m.frame.Func.Vars[target.Index].Name))
-	case target.Op == ir.Global && m.frame.Func.Name == "init": // it gets its first value
+	case target.Op == ir.Global && m.frame.Func.Symbol.Name == "init": // it gets its first value
 	case target.Op == ir.Global:
 		m.replacesStore(m.eval(target))
 	case target.Op == ir.Index && target.Kids[0].Type.Kind == ir.Map:

@@ -43,7 +43,11 @@ type tableReader struct {
 
 func (*Set) reads(f *Family) []Read {
 	var reads []Read
+	isFill := func(set *protocol.Op) bool { return set.Miss != nil }
 	for _, set := range f.Sets {
+		if !isFill(set) && slices.ContainsFunc(f.Sets, isFill) {
+			continue
+		}
 		r := tableReader{space: set.Trace.Space, when: set.Missed(), seen: map[[2]*term.Term]use{}, uses: map[*term.Load][]use{}}
 		r.walk(set.Value, use{})
 		if isMarker(set) {
@@ -52,6 +56,9 @@ func (*Set) reads(f *Family) []Read {
 			}
 		}
 		for _, source := range r.sources {
+			if isFill(set) && source.Load.Order <= set.Miss.Order {
+				continue // it is loaded on a hit too
+			}
 			for _, a := range source.Load.Accesses {
 				if read, ok := r.read(source, a); ok && a.Verb == sqltext.Read {
 					read.Set = set

@@ -29,6 +29,10 @@ func Check(p *rules.Pass) {
 	}
 }
 
+// maxHelpers is the most calls from the function that fills to the load. Further down, what goes on after a failure is
+// more often a fallback than a slip.
+const maxHelpers = 1
+
 // failedLoad returns a load after whose failure, for any reason but "not found", a Set still stores what it gave.
 func failedLoad(set *protocol.Op) *term.Term {
 	if set.Miss == nil {
@@ -37,7 +41,7 @@ func failedLoad(set *protocol.Op) *term.Term {
 	space := set.Trace.Space
 	for _, source := range family.Loads(set) {
 		load := source.Load
-		if load.Err == nil || load.Order <= set.Miss.Order || load.Gap != "" || !isRemoteCall(source) {
+		if load.Err == nil || load.Order <= set.Miss.Order || load.Gap != "" || !isRemoteCall(source) || source.At.Frame.Depth > source.At.Meet(set.At)+maxHelpers {
 			continue
 		}
 		failed := space.And(space.And(set.Missed(), load.When), space.Equal(load.Err, term.Nil).Not())

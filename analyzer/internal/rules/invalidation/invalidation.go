@@ -62,7 +62,7 @@ func hooksOf(p *rules.Pass) []hook {
 			h := hook{callee: e.Callee}
 			for _, f := range p.All {
 				if f.First.Store.MayBe(e.Store) {
-					h.triggers = append(h.triggers, keepers(f)...)
+					h.triggers = append(h.triggers, keepers(p, f)...)
 				}
 			}
 			hooks = append(hooks, h)
@@ -72,10 +72,10 @@ func hooksOf(p *rules.Pass) []hook {
 }
 
 // keepers returns the operations that drop or replace an entry. A fill after a miss leaves a stale one where it is.
-func keepers(f *family.Family) []*protocol.Op {
+func keepers(p *rules.Pass, f *family.Family) []*protocol.Op {
 	ops := slices.DeleteFunc(slices.Clone(f.Evictions), func(op *protocol.Op) bool { return op.Kind == trace.Expire || isHousekeeping(op) })
 	for _, set := range f.Sets {
-		if set.Miss == nil || set.Trace.Space.Possible(set.When, set.Miss.Served) || set.Trace.Summary.Writes {
+		if set.Miss == nil || slices.ContainsFunc(set.Trace.Events[:set.Order], p.IsWrite) {
 			ops = append(ops, set)
 		}
 	}
@@ -94,7 +94,7 @@ func isHousekeeping(op *protocol.Op) bool {
 }
 
 func (j *judge) findEvictors(hooks []hook) {
-	for _, op := range keepers(j.family) {
+	for _, op := range keepers(j.Pass, j.family) {
 		j.addOp(op)
 	}
 	for added := true; added; {

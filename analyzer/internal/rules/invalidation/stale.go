@@ -8,6 +8,7 @@ import (
 
 	"github.com/cachevet/cachevet/analyzer/internal/family"
 	"github.com/cachevet/cachevet/analyzer/internal/ir"
+	"github.com/cachevet/cachevet/analyzer/internal/naming"
 	"github.com/cachevet/cachevet/analyzer/internal/protocol"
 	"github.com/cachevet/cachevet/analyzer/internal/rules"
 	"github.com/cachevet/cachevet/analyzer/internal/sqltext"
@@ -46,12 +47,37 @@ func (j *judge) checkWrites() {
 			c.noteKept(change, change.Event, map[*ir.Func]bool{})
 		}
 	}
+	// The back ends of one interface have one cause, and so have the writes of one function.
+	reported := map[string]bool{}
 	for _, l := range c.lapses {
-		if !c.report(l) {
+		cause := l.step.Trace.Func.Top().Name
+		if reported[cause] || !c.setsWhatIsRead(l) {
+			continue
+		}
+		if reported[cause] = true; !c.report(l) {
 			return
 		}
 	}
 }
+
+// setsWhatIsRead is false if a whole record is saved, an entry has a few of its fields, and the writer assigns none of those.
+func (j *judge) setsWhatIsRead(l lapse) bool {
+	if l.Verb != sqltext.Update || l.Guessed || l.Read.Used == nil || len(l.Read.Used) > maxFewFields || l.Column != "" && len(l.Columns) <= maxFewFields*2 {
+		return true
+	}
+	for _, f := range slices.Concat(j.Program.Callees(l.step.Trace.Func), []*ir.Func{l.step.Trace.Func}) {
+		for n := range f.Body.All() {
+			if n.Op == ir.Assign && slices.ContainsFunc(n.Kids[:n.Index], func(target *ir.Node) bool {
+				return target.Op == ir.Field && !naming.IsIdentity(target.Symbol.Name, "") && l.Read.Used[sqltext.ColumnID(target.Symbol.Name)]
+			}) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+const maxFewFields = 3
 
 // isPrivate reports whether no other package can reach the store, or have it evicted.
 func (j *judge) isPrivate() bool {
@@ -134,7 +160,7 @@ func (c *climb) isEntry(f *ir.Func) bool {
 	}
 	// In a program that calls its readers, a function that nothing calls or names is dead.
 	isUsed := func(f *ir.Func) bool {
-		return len(c.Program.Callers(f)) > 0 || c.Program.IsReferenced(f) || c.Program.IsInvoked(f) || f.Name == "main" || f.Name == "init"
+		return len(c.Program.Callers(f)) > 0 || c.Program.IsReferenced(f) || c.Program.IsInvoked(f) || f.Name == "main" || f.Symbol.Name == "init"
 	}
 	return isUsed(f) || token.IsExported(f.Symbol.Name) && !c.Program.RunsFromMain(c.family.First.Trace.Func)
 }
@@ -154,7 +180,18 @@ func (c *climb) caresAbove(f *ir.Func) bool {
 
 // isForStep reports whether an event is there to keep the family current, as against another write that does so for itself.
 func (j *judge) isForStep(e *trace.Event) bool {
-	return e != nil && e.Kind != trace.Gap && !j.IsWrite(e)
+	return e != nil && e.Kind != trace.Gap && !j.IsWrite(e) && j.isDeliberate(e, maxHelpers)
+}
+
+// maxHelpers is the most calls from a writer to the eviction that is there for its sake.
+const maxHelpers = 4
+
+// isDeliberate is false for a call of a reader that stores what it happens to load.
+func (j *judge) isDeliberate(e *trace.Event, depth int) bool {
+	if e.Kind != trace.Call {
+		return e.Kind != trace.Set || depth == maxHelpers || !slices.ContainsFunc(e.Trace.Func.Symbol.Type.Results, func(t *ir.Type) bool { return !t.IsError() })
+	}
+	return depth > 0 && slices.ContainsFunc(j.Program.Of(e.Callee).Events, func(inner *trace.Event) bool { return j.keeps(inner) && j.isDeliberate(inner, depth-1) })
 }
 
 // visit finds the highest steps from which no path keeps the family current. One edit there cures all below.

@@ -163,6 +163,7 @@ func (s *search) leaf(t, via *term.Term, codec string) {
 	case catalog.IsRequest(t.Type):
 		s.request(t, via)
 	case !s.varies(t) || naming.IsIncidental(lastName(t)) && (via == nil || len(via.Load.Accesses) == 0 || via.Load.Accesses[0].Guessed):
+	case root.Kind == term.Context && s.Words.Scope(lastName(t)) == "" && picksNoRows(t, via):
 	case !s.cover.parts[t.ID()]:
 		s.missing = append(s.missing, input{t, via})
 	case codec != "": // all of it is sent, so the fields that the key lacks are inputs
@@ -172,6 +173,14 @@ func (s *search) leaf(t, via *term.Term, codec string) {
 			}
 		}
 	}
+}
+
+// picksNoRows reports whether a query that is in view compares no column with an input. What else of the context
+// reaches a query picks the connection, or goes in a comment.
+func picksNoRows(input, query *term.Term) bool {
+	return query != nil && len(query.Load.Accesses) > 0 && !slices.ContainsFunc(query.Load.Accesses, func(a term.Access) bool {
+		return a.Guessed || slices.ContainsFunc(a.Filters, func(filter term.Binding) bool { return filter.Value.Find(input.Kind, input.Is) != nil })
+	})
 }
 
 func isFromRequest(decoded *term.Term) bool {

@@ -65,7 +65,7 @@ func how(e *trace.Event) string {
 }
 
 func isSafe(p *rules.Pass, f *family.Family, e *trace.Event) bool {
-	if e.Locked || hasLock(p, e.Value) || isBookkeeping(p, e) {
+	if e.Locked || hasLock(p, e.Value) || isBookkeeping(p, e) || setsDefault(e) {
 		return true
 	}
 	// An entry that is evicted first is nobody else's; one that is stored again at once is meant to change.
@@ -92,5 +92,14 @@ func isBookkeeping(p *rules.Pass, e *trace.Event) bool {
 	receiver := e.At.Frame.Func.Top().Receiver()
 	return receiver != nil && p.Program.IsGeneral(receiver) || slices.ContainsFunc(p.Program.Fields(e.Value.Type), func(field *ir.Symbol) bool {
 		return field.Type.IsAny() && field.Tag == ""
+	})
+}
+
+// setsDefault reports whether a field is only set where it lacks a value, as every reader would set it.
+func setsDefault(e *trace.Event) bool {
+	field, _, _ := strings.Cut(e.Reason, " ")
+	return slices.ContainsFunc(e.Trace.Space.Tests(e.When), func(test *term.Term) bool {
+		return (test.Kind == term.Equal || test.Kind == term.Less) && slices.ContainsFunc(test.Args, (*term.Term).IsConstant) &&
+			test.Find(term.Field, func(tested *term.Term) bool { return tested.Text == field && tested.Holds(term.Hit) }) != nil
 	})
 }
