@@ -8,6 +8,7 @@ import (
 	"github.com/cachevet/cachevet/analyzer/internal/catalog"
 	"github.com/cachevet/cachevet/analyzer/internal/ir"
 	"github.com/cachevet/cachevet/analyzer/internal/logic"
+	"github.com/cachevet/cachevet/analyzer/internal/naming"
 	"github.com/cachevet/cachevet/analyzer/internal/protocol"
 	"github.com/cachevet/cachevet/analyzer/internal/sqltext"
 	"github.com/cachevet/cachevet/analyzer/internal/term"
@@ -22,6 +23,8 @@ type Read struct {
 	Used map[string]bool
 	// Grows is set if a new row can change the entry: it is a list, a sum, or the absence of a row.
 	Grows bool
+	// Lists is set if that is so for another reason than an absence.
+	Lists bool
 }
 
 // A use says how a part of a value is reached from the stored whole.
@@ -131,6 +134,7 @@ func (r *tableReader) read(source *term.Term, a term.Access) (Read, bool) {
 			}
 		}
 	}
+	read.Lists = read.Grows
 	if err := source.Load.Err; err != nil && a.Field == "" {
 		atom, isTested := r.space.AtomOf(term.Make(term.Equal, ir.BoolType, err, term.Nil))
 		read.Grows = read.Grows || isTested && r.space.Possible(r.space.And(r.when, source.Load.When), r.space.Holds(atom).Not())
@@ -180,7 +184,7 @@ func (r Read) Changes(write term.Access) (column string, changes bool) {
 		return "", true
 	}
 	for _, column := range write.Columns {
-		if r.Used == nil || r.Used[sqltext.ColumnID(column)] {
+		if r.Used == nil && !naming.IsUpdateTime(column) || r.Used[sqltext.ColumnID(column)] {
 			return column, true
 		}
 	}

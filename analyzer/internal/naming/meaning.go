@@ -177,3 +177,6 @@ func TellsVersion(name string) bool {
 	return versionWords.in(split) && !softwareWords.in(split) || modTimeWords.in(split) ||
 		updatedWords.in(split) && split[len(split)-1] != "by"
 }
+
+// IsUpdateTime reports whether a name is that of the time at which a record last changed.
+func IsUpdateTime(name string) bool { return IsModTime(name) || updatedWords.in(Split(name)) }

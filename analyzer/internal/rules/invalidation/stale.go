@@ -1,6 +1,7 @@
 package invalidation
 
 import (
+	"cmp"
 	"fmt"
 	"go/token"
 	"slices"
@@ -33,6 +34,9 @@ type climb struct {
 	lapses         []lapse
 	// kept has, for each table, a step after which the family is kept current.
 	kept map[string]*trace.Event
+	// careful are the functions that have such a step.
+	careful map[*ir.Func]bool
+	evictsOnInsert, isHabit bool
 }
 
 // checkWrites reports the writes that leave the family stale.
@@ -40,24 +44,48 @@ func (j *judge) checkWrites() {
 	if j.Freshness(j.family) != "" || !j.Program.Whole && !j.isPrivate() {
 		return
 	}
-	c := &climb{judge: j, escapes: map[*ir.Func]bool{}, cares: map[*ir.Func]bool{}, visited: map[*trace.Event]bool{}, kept: map[string]*trace.Event{}}
+	c := &climb{judge: j, escapes: map[*ir.Func]bool{}, cares: map[*ir.Func]bool{}, visited: map[*trace.Event]bool{}, kept: map[string]*trace.Event{}, careful: map[*ir.Func]bool{}}
 	for _, change := range j.changes {
-		if !j.excused[change.Event] && !isOfNewRow(change.Event, change) && !j.isOwnLoad(change) {
-			c.visit(change, change.Event)
-			c.noteKept(change, change.Event, map[*ir.Func]bool{})
-		}
-	}
-	// The back ends of one interface have one cause, and so have the writes of one function.
-	reported := map[string]bool{}
-	for _, l := range c.lapses {
-		cause := l.step.Trace.Func.Top().Name
-		if reported[cause] || !c.setsWhatIsRead(l) {
+		if j.excused[change.Event] || isOfNewRow(change.Event, change) || j.isOwnLoad(change) {
 			continue
 		}
-		if reported[cause] = true; !c.report(l) {
+		before := len(c.lapses)
+		c.visit(change, change.Event)
+		if len(c.lapses)-before > maxCareless {
+			c.lapses = c.lapses[:before]
+			continue
+		}
+		c.noteKept(change, change.Event, map[*ir.Func]bool{})
+	}
+	causes := c.causes()
+	// Where most writers evict nothing, the entries are meant to be stale for a time, or are kept current in a way that is not seen.
+	if c.isHabit = len(causes) > max(maxCareless, len(c.careful)); c.isHabit {
+		causes = causes[:1]
+	}
+	for _, l := range causes {
+		if !c.report(l) {
 			return
 		}
 	}
+}
+
+// maxCareless is the most callers of one write that can each have forgotten to evict. With more, the write is taken
+// for one that readers need not see.
+const maxCareless = 3
+
+// causes returns one lapse for each function. The back ends of one interface count as one.
+func (c *climb) causes() []lapse {
+	seen := map[string]bool{}
+	return slices.DeleteFunc(c.lapses, func(l lapse) bool {
+		cause := l.step.Trace.Func.Top().Name
+		// A cached absence may be short-lived, so it takes another insert that evicts to show that it matters.
+		isDoubtful := l.Verb == sqltext.Insert && !l.Read.Lists && !c.evictsOnInsert && len(c.kept) > 0
+		if seen[cause] || isDoubtful || !c.setsWhatIsRead(l) {
+			return true
+		}
+		seen[cause] = true
+		return false
+	})
 }
 
 // setsWhatIsRead is false if a whole record is saved, an entry has a few of its fields, and the writer assigns none of those.
@@ -93,7 +121,12 @@ func (j *judge) isPrivate() bool {
 
 // isOwnLoad reports whether a write is a part of the family's own fill, as in "find or create".
 func (j *judge) isOwnLoad(change family.Change) bool {
-	return slices.ContainsFunc(j.family.Reads, func(read family.Read) bool { return read.Source.At.Node == change.At.Node })
+	return slices.ContainsFunc(j.family.Reads, func(read family.Read) bool {
+		fill := read.Set
+		return read.Source.At.Node == change.At.Node || fill.Miss != nil && slices.ContainsFunc(fill.Trace.Events, func(e *trace.Event) bool {
+			return e.Order > fill.Miss.Order && e.Order < fill.Order && (e == change.Event || e.Kind == trace.Call && e.Callee == change.Trace.Func)
+		})
+	})
 }
 
 // isOfNewRow reports whether a step follows an insert into the same table, so that no entry can have its row yet.
@@ -110,12 +143,15 @@ func (j *judge) keeps(e *trace.Event) bool {
 
 // keptAfter returns an event that can follow a step, and that keeps the family current; or nil.
 func (j *judge) keptAfter(step *trace.Event) *trace.Event {
+	var possible *trace.Event
 	for _, e := range step.Trace.Events {
 		if (j.keeps(e) || e.Kind == trace.Gap || e.Kind == trace.Announce && j.hasConsumer) && step.Precedes(e) {
-			return e
+			if possible = e; j.isForStep(e) {
+				break
+			}
 		}
 	}
-	return nil
+	return possible
 }
 
 // keptBefore returns an eviction or a fill of the family that comes before a step, and is for it; or nil.
@@ -216,15 +252,20 @@ func (c *climb) visit(change family.Change, step *trace.Event) {
 	}
 }
 
+// maxAncestors is the most callers of one write that are searched for its eviction.
+const maxAncestors = 32
+
 // noteKept looks for a function that keeps the family current after a write to the table.
 func (c *climb) noteKept(change family.Change, step *trace.Event, seen map[*ir.Func]bool) {
-	table := sqltext.TableID(change.Table)
-	if c.kept[table] != nil || seen[step.Trace.Func] && !c.isForStep(c.keptAfter(step)) {
+	if kept := c.keptAfter(step); c.isForStep(kept) {
+		table := sqltext.TableID(change.Table)
+		c.kept[table], c.careful[step.Trace.Func] = cmp.Or(c.kept[table], step), true
+		c.evictsOnInsert = c.evictsOnInsert || change.Verb == sqltext.Insert
+		return
+	} else if seen[step.Trace.Func] || len(seen) > maxAncestors {
 		return
 	}
-	if seen[step.Trace.Func] = true; c.isForStep(c.keptAfter(step)) {
-		c.kept[table] = step
-	}
+	seen[step.Trace.Func] = true
 	for _, call := range c.Program.Calls(step.Trace.Func) {
 		c.noteKept(change, call, seen)
 	}
@@ -292,6 +333,9 @@ func (c *climb) report(l lapse) bool {
 		level, remedy = report.Contract, fmt.Sprintf("evict it, or declare that it may be %s stale", f.TTL)
 	default:
 		return true
+	}
+	if c.isHabit && f.TTL != family.Forever {
+		level = report.Contract
 	}
 	if writer == owner {
 		owner = "it"
