@@ -206,7 +206,7 @@ func (m *machine) dispatch(c call, method *ir.Symbol, receiver *term.Term) *term
 
 // dynamicTypes returns those that a value of an interface may have.
 func (m *machine) dynamicTypes(receiver *term.Term, method *ir.Symbol) []*ir.Type {
-	iface := receiver.Type
+	iface := m.Wiring.Constraint(receiver.Type, method)
 	switch {
 	case iface.IsConcrete() && (m.Wiring.Owns(iface) || !m.Models.Knows(method)):
 		return []*ir.Type{iface}

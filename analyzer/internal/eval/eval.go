@@ -166,7 +166,7 @@ func (m *machine) runUncalled() {
 		m.Later(func() {
 			if !slices.ContainsFunc(l.closure.Type.Params, func(t *ir.Type) bool { return !t.IsContext() }) {
 				m.Invoke(l.closure, term.Make(term.Unknown, nil))
-			} else {
+			} else if len(m.Wiring.Callers(f)) < 2 { // otherwise the wiring shows who calls it
 				m.noteCall(f, nil)
 			}
 		})
@@ -207,6 +207,7 @@ func (m *machine) Lock(held bool) {
 
 func (m *machine) Under(c logic.Cond, run func()) {
 	before := m.path
+	c = m.space.Branch(c, before)
 	if m.path = m.space.And(before, c); m.path == logic.False {
 		m.path = before
 		return

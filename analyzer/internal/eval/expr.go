@@ -202,7 +202,7 @@ func (m *machine) unary(n *ir.Node, t *ir.Type) *term.Term {
 func (m *machine) binary(n *ir.Node, t *ir.Type) *term.Term {
 	if op := n.Text(); op == "&&" || op == "||" {
 		// The right operand runs only where the left does not settle the matter.
-		left, right := m.condition(n.Kids[0]), logic.False
+		left, right := m.space.Branch(m.condition(n.Kids[0]), m.path), logic.False
 		if op == "&&" {
 			m.Under(left, func() { right = m.condition(n.Kids[1]) })
 			return m.space.Boolean(m.space.And(left, right))

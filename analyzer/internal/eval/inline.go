@@ -14,10 +14,10 @@ import (
 
 // Limits on one evaluation, in nodes. Past them a call is not followed, and is a gap.
 const (
-	maxSteps = 400_000
+	maxSteps = 200_000
 	// maxValueSteps bounds the calls that are followed only for their values, and maxCallSteps each of them.
-	maxValueSteps = 100_000
-	maxCallSteps  = 20_000
+	maxValueSteps = 40_000
+	maxCallSteps  = 10_000
 	maxDepth      = 1000
 )
 
@@ -166,6 +166,8 @@ func (m *machine) value(f *ir.Func, c *calls.Call, summary *trace.Summary, disca
 	switch {
 	case !m.needsValue(f, c, summary, discarded):
 		return calls.Skip(m, c, mayLoad, "")
+	case m.frame.Muted && summary != nil && m.cost(f) > maxCallSteps: // another cache's loader, two calls away
+		return calls.Skip(m, c, true, "")
 	case m.spent() > m.allowed && m.cost(f) > maxTextCost, m.spent() > 2*m.allowed && m.cost(f) > maxHelperCost:
 		return calls.Skip(m, c, true, "following "+f.Name+" would pass the limit on steps")
 	}

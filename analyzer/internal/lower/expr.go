@@ -123,6 +123,7 @@ func (l *lowerer) name(id *ast.Ident) *ir.Node {
 		instance := l.Info.Instances[id]
 		var args []*ir.Type
 		for arg := range instance.TypeArgs.Types() {
+			l.noteConversion(l.typeOf(arg), object.Signature().TypeParams().At(len(args)).Constraint())
 			args = append(args, l.typeOf(arg))
 		}
 		if instance.Type == nil {

@@ -74,6 +74,14 @@ func (p *Program) Implementers(iface *ir.Type) []*ir.Type {
 	return found
 }
 
+// Constraint returns the interface that declares a method of a type parameter. Any other type stands for itself.
+func (p *Program) Constraint(t *ir.Type, method *ir.Symbol) *ir.Type {
+	if owner := p.Owner(method); t.Kind == ir.TypeParam && owner != nil {
+		return owner.Type
+	}
+	return t
+}
+
 // Decorates reports whether t holds a value of the interface, and so may only pass calls on.
 func (p *Program) Decorates(t, iface *ir.Type) bool {
 	return slices.ContainsFunc(p.Fields(t), func(field *ir.Symbol) bool { return field.Type.Decl == iface.Decl })

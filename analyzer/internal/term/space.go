@@ -61,7 +61,7 @@ func (s *Space) Cond(t *Term) logic.Cond {
 
 // Once combining conditions has taken exactWork steps, only the latest recentAtoms are still told apart in a branch.
 const (
-	exactWork   = 20_000
+	exactWork   = 5000
 	recentAtoms = 12
 )
 

@@ -43,7 +43,7 @@ func (w *Wiring) connectAll() {
 		for n := range f.Body.All() {
 			if n.Op == ir.Closure || n.Op == ir.FuncRef {
 				connect(f, w.Functions(n))
-			} else if n.Op == ir.Call && n.Kids[0].Op != ir.Local && n.Callee() == nil {
+			} else if n.Op == ir.Call && n.Callee() == nil && (n.Kids[0].Op != ir.Local || isWrapped(f, n.Kids[0])) {
 				dynamic = append(dynamic, site{fn: f, node: n})
 			}
 		}
@@ -51,6 +51,12 @@ func (w *Wiring) connectAll() {
 	for _, call := range dynamic {
 		connect(call.fn, w.targets(call.fn, call.node))
 	}
+}
+
+// isWrapped reports whether a variable is the parameter of a function that returns f in its place, as middleware does.
+func isWrapped(f *ir.Func, local *ir.Node) bool {
+	return f.Parent != nil && slices.Contains(f.Parent.Params, int(local.Index)) &&
+		slices.ContainsFunc(f.Parent.Symbol.Type.Results, func(t *ir.Type) bool { return t.ID == local.Type.ID })
 }
 
 // targets returns the functions in view that a call may run.
@@ -72,10 +78,14 @@ func (w *Wiring) Functions(n *ir.Node) []*ir.Func {
 	if f := w.Func(n.Symbol); f != nil {
 		return []*ir.Func{f}
 	}
-	if !n.Symbol.Abstract || len(n.Kids) == 0 || !w.Owns(n.Kids[0].Type) {
+	if !n.Symbol.Abstract || len(n.Kids) == 0 {
 		return nil
 	}
-	return w.implementations(n.Kids[0].Type, n.Symbol, nil)
+	iface := w.Constraint(n.Kids[0].Type, n.Symbol)
+	if !w.Owns(iface) {
+		return nil
+	}
+	return w.implementations(iface, n.Symbol, nil)
 }
 
 func (w *Wiring) implementations(iface *ir.Type, method *ir.Symbol, within []string) []*ir.Func {

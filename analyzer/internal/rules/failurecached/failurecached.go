@@ -99,7 +99,7 @@ func checkPartialFills(p *rules.Pass, f *family.Family) {
 }
 
 func isColumn(entry *term.Term) bool {
-	return entry.Args[0].Kind == term.Field && entry.Args[0].Symbol == nil && entry.Args[0].Args[0].Kind == term.Source
+	return entry.Args[0].Kind == term.Field && entry.Args[0].Args[0].Kind == term.Source
 }
 
 // isScanned reports whether a value is a new struct, all of whose fields came from the columns of a query.

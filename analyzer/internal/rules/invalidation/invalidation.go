@@ -16,7 +16,7 @@ import (
 // Check judges each family against the writes to its tables, and each eviction against the keys that are stored.
 func Check(p *rules.Pass) {
 	hooks := hooksOf(p)
-	checkStrays(p)
+	missed := checkStrays(p)
 	for _, f := range p.Families(family.Presumed) {
 		j := &judge{Pass: p, family: f, ops: map[*trace.Event]*protocol.Op{}, evictors: map[*ir.Func]bool{}, excused: map[*trace.Event]bool{}}
 		j.changes = p.Changes(f)
@@ -26,7 +26,9 @@ func Check(p *rules.Pass) {
 			j.findEvictors(hooks)
 			j.checkTransactions()
 			j.checkRenames()
-			j.checkWrites()
+			if !missed[f] { // that finding already says why writes leave it stale
+				j.checkWrites()
+			}
 		}
 	}
 }
@@ -164,7 +166,7 @@ func (j *judge) runsOnMessage(e *trace.Event) bool {
 		return false
 	}
 	followsWrite := slices.ContainsFunc(e.Trace.Events[:e.Order], j.IsWrite)
-	inCallback := e.At.In(1).Frame.Func.Parent != nil && e.Kind != trace.Set
+	inCallback := e.At.In(1).Frame.Func.Parent != nil && e.At.In(1).Frame.Func.Top() == f.Top() && e.Kind != trace.Set
 	isHandler := j.Program.IsEntry(f) && (j.Program.IsReferenced(f) || len(j.Program.Callers(f)) > 0 || j.Program.IsInvoked(f))
 	return !followsWrite && (inCallback || isHandler || e.Loop != 0 && e.Later || e.Loop != 0 && j.Program.Receives(f))
 }

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/cachevet/cachevet/analyzer/internal/catalog"
 	"github.com/cachevet/cachevet/analyzer/internal/family"
 	"github.com/cachevet/cachevet/analyzer/internal/ir"
 	"github.com/cachevet/cachevet/analyzer/internal/keyshape"
@@ -18,14 +19,22 @@ import (
 )
 
 // checkStrays reports an eviction or a lookup of a key that nothing stores, beside a family that it was meant for.
-func checkStrays(p *rules.Pass) {
+// It returns the families that such an eviction misses.
+func checkStrays(p *rules.Pass) map[*family.Family]bool {
+	missed := map[*family.Family]bool{}
 	for _, op := range p.Strays {
+		if isPattern(op) {
+			p.Report(report.Defect, &family.Family{}, op, op.Site, "eviction of key %s takes the * literally; list the keys that match, and evict those", rules.Quoted(op)).
+				StepTo(op, "it is evicted here")
+			continue
+		}
 		isBeside := func(other *protocol.Op) bool {
 			return other.Trace == op.Trace && op.Trace.Space.Implies(op.When, other.When)
 		}
 		if f := meantFor(p, op); f != nil && !slices.ContainsFunc(f.Evictions, isBeside) {
 			p.Report(report.Defect, f, op, op.Site, "eviction of key %s misses the stored key %s; build both with one function", rules.Quoted(op), rules.Quoted(f.First)).
 				StepTo(f.First, "the stored key is built here").StepTo(op, "the evicted one here")
+			missed[f] = true
 		}
 	}
 	for _, lone := range p.All {
@@ -36,6 +45,16 @@ func checkStrays(p *rules.Pass) {
 			}
 		}
 	}
+	return missed
+}
+
+// isPattern reports whether a library's eviction of one key is given a glob.
+func isPattern(op *protocol.Op) bool {
+	if op.Store.Library.General || op.Key == nil || op.Key.Kind != term.Concat && op.Key.Kind != term.Const || len(op.Shape) == 0 {
+		return false
+	}
+	last := op.Shape[len(op.Shape)-1]
+	return last.Kind == keyshape.Literal && strings.HasSuffix(last.Text, "*")
 }
 
 // meantFor returns the cache in the operation's store whose key has all of its words, or nil. Another program may
@@ -48,7 +67,8 @@ func meantFor(p *rules.Pass, op *protocol.Op) *family.Family {
 	for _, f := range candidates {
 		own := f.First.Words()
 		isAlike := !slices.ContainsFunc(words, func(word string) bool { return !slices.Contains(own, word) }) || !op.Store.Remote && len(candidates) == 1
-		if isAlike && len(f.Sets) > 0 && (f.Is(family.Presumed) || f.First.Store.Named && slices.ContainsFunc(f.Gets, func(get *protocol.Op) bool { return get.FallsBack })) {
+		loads := slices.ContainsFunc(f.Gets, func(get *protocol.Op) bool { return get.Variant == catalog.Loads })
+		if isAlike && (len(f.Sets) > 0 || loads) && (f.Is(family.Presumed) || f.First.Store.Named && slices.ContainsFunc(f.Gets, func(get *protocol.Op) bool { return get.FallsBack })) {
 			return f
 		}
 	}
@@ -126,7 +146,7 @@ func qualifies(stored, evicted *protocol.Op) bool {
 }
 
 func isOtherField(a, b *term.Term) bool {
-	return a.Kind == term.Field && b.Kind == term.Field && a.Symbol != nil && b.Symbol != nil && a.Symbol.OwnerID() == b.Symbol.OwnerID() && a.Text != b.Text
+	return a.Kind == term.Field && b.Kind == term.Field && a.Symbol != nil && b.Symbol != nil && a.Symbol.OwnerID() == b.Symbol.OwnerID() && a.Symbol.Name != b.Symbol.Name
 }
 
 // A column is one of a table.

@@ -6,6 +6,7 @@ import (
 	"github.com/cachevet/cachevet/analyzer/internal/calls"
 	"github.com/cachevet/cachevet/analyzer/internal/catalog"
 	"github.com/cachevet/cachevet/analyzer/internal/family"
+	"github.com/cachevet/cachevet/analyzer/internal/ir"
 	"github.com/cachevet/cachevet/analyzer/internal/protocol"
 	"github.com/cachevet/cachevet/analyzer/internal/rules"
 	"github.com/cachevet/cachevet/analyzer/internal/term"
@@ -13,17 +14,18 @@ import (
 	"github.com/cachevet/cachevet/analyzer/report"
 )
 
-// checkTransactions reports, once, an eviction or a fill between a write and its commit.
+// checkTransactions reports each eviction or fill between a write and its commit.
 func (j *judge) checkTransactions() {
 	if j.Freshness(j.family) != "" {
 		return
 	}
+	reported := map[*ir.Node]bool{}
 	for _, step := range j.steps {
 		if step.Later {
 			continue
 		}
 		op, change := j.firstAfterWrite(step, maxTransactionDepth)
-		if op == nil {
+		if op == nil || reported[op.At.Node] {
 			continue
 		}
 		commit := commitAround(step)
@@ -39,7 +41,7 @@ func (j *judge) checkTransactions() {
 		if commit != nil {
 			finding.Step(placeOf(commit), "the commit comes later")
 		}
-		return
+		reported[op.At.Node] = true
 	}
 }
 

@@ -10,6 +10,7 @@ import (
 	"github.com/cachevet/cachevet/analyzer/internal/protocol"
 	"github.com/cachevet/cachevet/analyzer/internal/rules"
 	"github.com/cachevet/cachevet/analyzer/internal/term"
+	"github.com/cachevet/cachevet/analyzer/internal/trace"
 	"github.com/cachevet/cachevet/analyzer/report"
 )
 
@@ -20,7 +21,7 @@ func Check(p *rules.Pass) {
 			continue
 		}
 		for _, set := range f.Sets {
-			if !isFromKeyAlone(set) && checkSpelling(p, f, set, set.Shape) {
+			if !isFromKeyAlone(set) && !guardsCache(set) && checkSpelling(p, f, set, set.Shape) {
 				break
 			}
 		}
@@ -29,6 +30,13 @@ func Check(p *rules.Pass) {
 		}
 		checkKeyTypes(p, f)
 	}
+}
+
+// guardsCache reports whether a shared call has the key of a cache's lookup, which then gets the finding.
+func guardsCache(set *protocol.Op) bool {
+	return set.Store.Library.Flight && slices.ContainsFunc(set.Trace.All(trace.Get), func(get *trace.Event) bool {
+		return !get.Store.Library.Flight && get.Key.Is(set.Key)
+	})
 }
 
 // isFromKeyAlone reports whether a value is computed from the finished key, so that equal keys give equal values.

@@ -2,6 +2,7 @@ package keydeps
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/cachevet/cachevet/analyzer/internal/catalog"
 	"github.com/cachevet/cachevet/analyzer/internal/ir"
@@ -84,7 +85,8 @@ func (c *cover) addPart(t *term.Term) {
 		return // one element does not stand for the list
 	case t.Kind == term.Elem:
 		c.add(t.Args[1], "")
-	case naming.IsIdentity(t.Text, ownerName(t)):
+	case owner.Kind == term.Decoded && isFromRequest(owner): // a client sets each field, whatever the id
+	case naming.IsIdentity(t.Text, ownerName(t)) && !strings.HasPrefix(t.Text, "["): // a request's other parameters do not follow from its id
 		entity := owner
 		for entity.Kind == term.Field && entity.Symbol != nil && entity.Symbol.Embedded {
 			entity = plain(entity.Args[0])

@@ -160,7 +160,7 @@ func (s *search) leaf(t, via *term.Term, codec string) {
 		}
 	case root.Kind == term.Decoded && !isFromRequest(root):
 		s.walk(root.Args[0], via, "")
-	case catalog.IsRequest(t.Type):
+	case catalog.IsRequest(t.Type), t.Kind == term.Field && t.Text == "Request" && catalog.IsRequest(t.Args[0].Type):
 		s.request(t, via)
 	case !s.varies(t) || naming.IsIncidental(lastName(t)) && (via == nil || len(via.Load.Accesses) == 0 || via.Load.Accesses[0].Guessed):
 	case root.Kind == term.Context && s.Words.Scope(lastName(t)) == "" && picksNoRows(t, via):

@@ -48,7 +48,7 @@ func (s *Stock) Recount(ctx context.Context, sku string, n int) error {
 		if _, err := tx.Exec("UPDATE stock SET n = ? WHERE sku = ?", n, sku); err != nil {
 			return err
 		}
-		return kv.SetJSON(ctx, s.cache, "stock:public:"+sku, n)
+		return kv.SetJSON(ctx, s.cache, "stock:public:"+sku, n) // want `invalidation: .*"stock:public:{sku}" is set before the commit`
 	})
 }
 
