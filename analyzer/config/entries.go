@@ -45,4 +45,3 @@ func (c Config) Source(e Entry) string {
 	}
 	return ""
 }
-

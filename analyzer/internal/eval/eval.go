@@ -106,14 +106,14 @@ func (e *Evaluator) run(f *ir.Func, forced []*ir.Func, deep bool) *trace.Trace {
 		m.trace.Results = append(m.trace.Results, m.Freeze(result))
 	}
 	m.runUncalled()
-	if m.space.Exhausted() {
+	if m.trace.Crowded = m.space.Exhausted() || m.space.IsCrowded(); m.trace.Crowded {
 		m.at, m.path = f.Body, logic.True
 		m.gap("its conditions are too many to tell apart")
 	}
 	if m.stopped {
 		return nil
 	}
-	m.space.Compact()
+	m.space.Seal()
 	return m.trace
 }
 
@@ -242,7 +242,7 @@ func (m *machine) Emit(e trace.Event) bool {
 	} else if m.Order() == maxEvents {
 		e = trace.Event{Kind: trace.Gap, Reason: "what comes after its first " + strconv.Itoa(maxEvents) + " operations is not read"}
 	}
-	if (e.Kind == trace.Get || e.Kind == trace.Set) && !m.deep {
+	if !m.deep && (e.Kind == trace.Get || e.Kind == trace.Set && !m.isInWriter()) {
 		m.stopped, m.path = true, logic.False
 	}
 	e.Trace, e.Order, e.At, e.When, e.Later, e.Locked = m.trace, m.Order(), m.place(), m.path, m.later, m.locks > 0
@@ -251,4 +251,14 @@ func (m *machine) Emit(e trace.Event) bool {
 	}
 	m.trace.Events = append(m.trace.Events, &e)
 	return true
+}
+
+// isInWriter reports whether a callee that writes to a source is being inlined. What it stores is what it writes.
+func (m *machine) isInWriter() bool {
+	for frame := m.frame.Frame; frame.Depth > 0; frame = frame.Caller.Frame {
+		if frame.Func.Parent == nil && m.Summary(frame.Func) != nil && m.Summary(frame.Func).Writes {
+			return true
+		}
+	}
+	return false
 }

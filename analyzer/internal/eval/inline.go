@@ -14,7 +14,7 @@ import (
 
 // Limits on one evaluation, in nodes. Past them a call is not followed, and is a gap.
 const (
-	maxSteps = 200_000
+	maxSteps = 120_000
 	// maxValueSteps bounds the calls that are followed only for their values, and maxCallSteps each of them.
 	maxValueSteps = 40_000
 	maxCallSteps  = 10_000
@@ -64,6 +64,10 @@ func (m *machine) callOwn(f *ir.Func, env *term.Env, c *calls.Call, discarded bo
 	}
 	if !m.frame.Muted && m.completes(f, c.Args) {
 		m.trace.Inlined = append(m.trace.Inlined, f)
+		if s := m.Summary(f); !m.deep && s != nil && s.LooksUp && !s.Open && len(m.forced) == 0 && m.cost(f) > maxTextCost {
+			m.deep = true // its lookups end within it, so the caller's other values are not needed
+			defer func() { m.deep = false }()
+		}
 		return m.inline(f, nil, c, false)
 	}
 	summary := m.noteCall(f, c.Args)
@@ -83,7 +87,7 @@ func (m *machine) obstacle(f *ir.Func, mayNest bool) string {
 	switch {
 	case active > 1, active == 1 && (!mayNest || f.Parent != nil):
 		return f.Name + " is recursive"
-	case m.spent() > maxSteps, m.frame.Depth > maxDepth, m.Order() > maxEvents/2 && m.frame.Depth > 2:
+	case m.spent() > maxSteps && (m.frame.Depth > 0 || m.space.IsCrowded()), m.frame.Depth > maxDepth, m.Order() > maxEvents/2 && m.frame.Depth > 2:
 		return "following " + f.Name + " would pass the limit on steps"
 	}
 	return ""
@@ -115,6 +119,7 @@ func (m *machine) completes(f *ir.Func, args []*term.Term) bool {
 		switch root := arg.Root(); {
 		case summary.Picks.Has(i) && arg.Kind == term.Param:
 			own.Picks = own.Picks.With(arg.Index)
+		case summary.LooksUp && !summary.Open && m.cost(f) > maxValueSteps:
 		case summary.Picks.Has(i), summary.Keys.Has(i) && isBuilt(m.Freeze(arg)):
 			completes = true
 		case summary.Keys.Has(i) && root.Kind == term.Param && !m.isReceiver(root):
@@ -166,7 +171,7 @@ func (m *machine) value(f *ir.Func, c *calls.Call, summary *trace.Summary, disca
 	switch {
 	case !m.needsValue(f, c, summary, discarded):
 		return calls.Skip(m, c, mayLoad, "")
-	case m.frame.Muted && summary != nil && m.cost(f) > maxCallSteps: // another cache's loader, two calls away
+	case summary != nil && m.cost(f) > maxValueSteps && (m.frame.Muted || !returnsData(c.Signature)): // it is another cache's business
 		return calls.Skip(m, c, true, "")
 	case m.spent() > m.allowed && m.cost(f) > maxTextCost, m.spent() > 2*m.allowed && m.cost(f) > maxHelperCost:
 		return calls.Skip(m, c, true, "following "+f.Name+" would pass the limit on steps")
@@ -176,6 +181,10 @@ func (m *machine) value(f *ir.Func, c *calls.Call, summary *trace.Summary, disca
 		defer func() { m.allowed = outer }()
 	}
 	return m.inline(f, nil, c, m.frame.Muted || summary != nil)
+}
+
+func returnsData(signature *ir.Type) bool {
+	return slices.ContainsFunc(signature.Results, func(t *ir.Type) bool { return !t.IsError() })
 }
 
 func (m *machine) needsValue(f *ir.Func, c *calls.Call, summary *trace.Summary, discarded bool) bool {

@@ -61,6 +61,8 @@ func (m *machine) write(cell *term.Cell, value *term.Term) {
 	}
 	if m.path == known {
 		cell.Value = value
+	} else if m.space.IsCrowded() {
+		cell.Value = m.space.Choose(m.path, value, cell.Value)
 	} else {
 		cell.Value = m.space.Choose(m.space.Simplify(m.path, known), value, cell.Value)
 	}

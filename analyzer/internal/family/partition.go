@@ -42,7 +42,7 @@ func storeClasses(ops []*protocol.Op) map[*trace.Store]int {
 	var uses []use
 	for i, op := range ops {
 		for _, o := range op.Store.Objects {
-			uses = append(uses, use{o.Path, i})
+			uses = append(uses, use{instanceOf(op.Store.Term) + o.Path, i})
 		}
 	}
 	slices.SortStableFunc(uses, func(a, b use) int { return strings.Compare(a.path, b.path) })
@@ -59,6 +59,15 @@ func storeClasses(ops []*protocol.Op) map[*trace.Store]int {
 		classes[op.Store] = joined.find(i)
 	}
 	return classes
+}
+
+// instanceOf names the type arguments of a generic store. Two that differ in those are two stores, whatever else is known.
+func instanceOf(store *term.Term) string {
+	var name strings.Builder
+	for _, arg := range store.Type.Pointee().Args {
+		name.WriteString(arg.ID + " ")
+	}
+	return name.String()
 }
 
 // outline is equal for the operations of one family in one store.

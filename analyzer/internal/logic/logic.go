@@ -98,7 +98,8 @@ func (l *Logic) Oldest(c Cond) Atom {
 	return l.nodes[c>>1].oldest
 }
 
-func (l *Logic) top(c Cond) Atom {
+// Newest returns the last of the atoms that c depends on, or 0.
+func (l *Logic) Newest(c Cond) Atom {
 	if c <= True {
 		return 0
 	}
@@ -107,7 +108,7 @@ func (l *Logic) top(c Cond) Atom {
 
 // split returns c with the atom false and true. No newer atom may be in c.
 func (l *Logic) split(c Cond, a Atom) (low, high Cond) {
-	if l.top(c) != a {
+	if l.Newest(c) != a {
 		return c, c
 	}
 	n := l.nodes[c>>1]
@@ -131,7 +132,7 @@ func (l *Logic) And(a, b Cond) Cond {
 		return known.both
 	}
 	l.work++
-	atom := max(l.top(a), l.top(b))
+	atom := max(l.Newest(a), l.Newest(b))
 	a0, a1 := l.split(a, atom)
 	b0, b1 := l.split(b, atom)
 	both := l.decide(atom, l.And(a0, b0), l.And(a1, b1))
@@ -153,7 +154,7 @@ func (l *Logic) Possible(a, b Cond) bool {
 		return slot.both != False
 	}
 	l.work++
-	atom := max(l.top(a), l.top(b))
+	atom := max(l.Newest(a), l.Newest(b))
 	a0, a1 := l.split(a, atom)
 	b0, b1 := l.split(b, atom)
 	both := False
@@ -184,7 +185,7 @@ func (l *Logic) simplify(c, known Cond, done map[[2]Cond]Cond) Cond {
 	case c == known.Not():
 		return False
 	}
-	atom := max(l.top(c), l.top(known))
+	atom := max(l.Newest(c), l.Newest(known))
 	c0, c1 := l.split(c, atom)
 	k0, k1 := l.split(known, atom)
 	switch {
@@ -210,7 +211,7 @@ func (l *Logic) Assume(c Cond, a Atom, value bool) Cond {
 	done := map[Cond]Cond{}
 	var assume func(c Cond) Cond
 	assume = func(c Cond) Cond {
-		atom := l.top(c)
+		atom := l.Newest(c)
 		if atom < a {
 			return c
 		}
@@ -274,7 +275,7 @@ func (l *Logic) Forced(c Cond) []Literal {
 		if c <= True || seen[c] {
 			return
 		}
-		atom := l.top(c)
+		atom := l.Newest(c)
 		low, high := l.split(c, atom)
 		w, ok := all[atom]
 		if seen[c] = true; !ok {
@@ -282,7 +283,7 @@ func (l *Logic) Forced(c Cond) []Literal {
 		}
 		for _, next := range []Cond{low, high} {
 			if next != False {
-				w.reach = min(w.reach, l.top(next))
+				w.reach = min(w.reach, l.Newest(next))
 			}
 		}
 		all[atom] = ways{w.low || low != False, w.high || high != False, w.reach}
@@ -291,7 +292,7 @@ func (l *Logic) Forced(c Cond) []Literal {
 	}
 	visit(c)
 	var forced []Literal
-	reach := l.top(c)
+	reach := l.Newest(c)
 	for _, atom := range slices.Backward(l.Atoms(c)) {
 		w := all[atom]
 		if reach >= atom && w.low != w.high {

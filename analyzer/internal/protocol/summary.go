@@ -19,6 +19,7 @@ func summarise(w *wiring.Wiring, f *Function) {
 		s.Writes, s.Picks = true, s.Picks|paramsIn(e.Key)
 	}
 	gets := f.All(trace.Get)
+	s.LooksUp = len(gets) > 0
 	for _, op := range f.Ops {
 		s.Keys |= keyParams(op)
 		if root := op.Store.Term.Root(); root.Kind == term.Param && dependsOnInstance(w, op, root) {
@@ -70,7 +71,12 @@ func dependsOnInstance(w *wiring.Wiring, op *Op, root *term.Term) bool {
 		return false
 	}
 	return len(op.Store.Objects) > 1 || paramsIn(op.Key).Has(0) || slices.ContainsFunc(op.Store.Objects, func(o *wiring.Object) bool {
-		return o.Holder != nil || o.Func != nil && w.Allocates(o.Func, root.Type)
+		for ; o.Holder != nil; o = o.Holder {
+			if o.Holder.Type.Pointee().Decl == root.Type.Pointee().Decl {
+				return true
+			}
+		}
+		return o.Func != nil && w.Allocates(o.Func, root.Type)
 	})
 }
 

@@ -13,6 +13,7 @@ type Space struct {
 	logic.Logic
 	atoms  []*Term
 	atomOf map[uint64]logic.Atom
+	sealed bool
 }
 
 // Term returns what an atom stands for.
@@ -63,6 +64,8 @@ func (s *Space) Cond(t *Term) logic.Cond {
 const (
 	exactWork   = 5000
 	recentAtoms = 12
+	// Past maxWork, a choice is no longer tied to the conditions that it was made under.
+	maxWork = 30_000
 )
 
 // Branch returns the condition to branch on in place of c. A diagram can double with each old atom that is tested anew,
@@ -76,8 +79,20 @@ func (s *Space) Branch(c, path logic.Cond) logic.Cond {
 	case s.Implies(path, c):
 		return logic.True
 	}
-	tests := s.Tests(c)
-	return s.Cond(New(Term{Kind: Call, Text: "again", Serial: len(s.atoms), Type: ir.BoolType, Args: tests[max(0, len(tests)-recentAtoms):]}))
+	return s.again(c)
+}
+
+// IsCrowded reports whether the evaluation has passed maxWork.
+func (s *Space) IsCrowded() bool { return !s.sealed && s.Work() > maxWork }
+
+// Seal ends the evaluation. What is asked of its conditions from then on is answered exactly.
+func (s *Space) Seal() {
+	s.Compact()
+	s.sealed = true
+}
+
+func (s *Space) again(c logic.Cond) logic.Cond {
+	return s.Cond(New(Term{Kind: Call, Text: "again", Serial: len(s.atoms), Type: ir.BoolType, Args: []*Term{s.Term(s.Oldest(c)), s.Term(s.Newest(c))}}))
 }
 
 // where returns the condition that the chosen alternative passes a test.
@@ -110,7 +125,7 @@ func (s *Space) Equal(a, b *Term) logic.Cond {
 		return logic.True
 	case a.Type.Kind == ir.Bool && b.Type.Kind == ir.Bool && b.IsConstant():
 		return s.Cond(a) ^ s.Cond(b).Not()
-	case a.Kind == Choice && b.Kind != Choice:
+	case a.Kind == Choice && b.Kind != Choice && !s.IsCrowded():
 		return s.where(a, func(alternative *Term) logic.Cond { return s.Equal(alternative, b) })
 	case b.IsZero() && isNeverZero(a, b):
 		return logic.False
@@ -176,6 +191,8 @@ func (s *Space) Choose(c logic.Cond, a, b *Term) *Term {
 		return a
 	case c == logic.False:
 		return b
+	case s.IsCrowded() && s.Oldest(c) != s.Newest(c):
+		return s.Choose(s.again(c), a, b)
 	case a.Type.Kind == ir.Bool && b.Type.Kind == ir.Bool && (a.Kind == Bool || b.Kind == Bool || a.IsConstant() && b.IsConstant()):
 		return s.Boolean(s.Or(s.And(c, s.Cond(a)), s.And(c.Not(), s.Cond(b))))
 	case a.Kind == Tuple && b.Kind == Tuple && len(a.Args) == len(b.Args):

@@ -110,9 +110,11 @@ func (s *Store) IsBound() bool { return !slices.ContainsFunc(s.Objects, (*wiring
 
 // A Trace is one function, evaluated for any arguments.
 type Trace struct {
-	Func   *ir.Func
-	Space  *term.Space
-	Events []*Event
+	// Crowded is set if the conditions were too many to keep exact. No finding may rest on them.
+	Crowded bool
+	Func    *ir.Func
+	Space   *term.Space
+	Events  []*Event
 	// Results hold where Returns does. They are followed by what the function leaves behind its parameters.
 	Results []*term.Term
 	Returns logic.Cond
@@ -134,6 +136,8 @@ func (t *Trace) All(kind Kind) []*Event {
 
 // A Summary tells a function's callers whether its trace is complete, or they must inline it.
 type Summary struct {
+	// LooksUp is set if the function has a lookup.
+	LooksUp bool
 	// Open is set if only a caller can complete an event: it has a lookup without its fill, say.
 	Open bool
 	// Level counts the open functions that are inlined in one another within it.

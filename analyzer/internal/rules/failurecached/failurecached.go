@@ -35,7 +35,7 @@ const maxHelpers = 1
 
 // failedLoad returns a load after whose failure, for any reason but "not found", a Set still stores what it gave.
 func failedLoad(set *protocol.Op) *term.Term {
-	if set.Miss == nil {
+	if set.Miss == nil || set.Trace.Crowded {
 		return nil
 	}
 	space := set.Trace.Space

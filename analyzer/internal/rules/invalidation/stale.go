@@ -35,7 +35,7 @@ type climb struct {
 	// kept has, for each table, a step after which the family is kept current.
 	kept map[string]*trace.Event
 	// careful are the functions that have such a step.
-	careful map[*ir.Func]bool
+	careful                 map[*ir.Func]bool
 	evictsOnInsert, isHabit bool
 }
 
@@ -196,9 +196,10 @@ func (c *climb) isEntry(f *ir.Func) bool {
 	}
 	// In a program that calls its readers, a function that nothing calls or names is dead.
 	isUsed := func(f *ir.Func) bool {
-		return len(c.Program.Callers(f)) > 0 || c.Program.IsReferenced(f) || c.Program.IsInvoked(f) || f.Name == "main" || f.Symbol.Name == "init"
+		return len(c.Program.Callers(f)) > 0 || c.Program.IsReferenced(f) || c.Program.IsInvoked(f) || f.Name == "main"
 	}
-	return isUsed(f) || token.IsExported(f.Symbol.Name) && !c.Program.RunsFromMain(c.family.First.Trace.Func)
+	// A literal that an init function registers, such as a migration, runs before any reader.
+	return f.Top().Symbol.Name != "init" && isUsed(f) || token.IsExported(f.Symbol.Name) && !c.Program.RunsFromMain(c.family.First.Trace.Func)
 }
 
 // caresAbove reports whether some caller, however far up, evicts the family around its call.

@@ -19,10 +19,11 @@ type cover struct {
 	// parts has the IDs of the terms of which some part is among them, and entities of those whose id is.
 	parts, entities map[uint64]bool
 	seen            map[*term.Term]bool
+	tested          map[logic.Cond]bool
 }
 
 func newCover(space *term.Space) *cover {
-	return &cover{space: space, whole: map[uint64]string{}, parts: map[uint64]bool{}, entities: map[uint64]bool{}, seen: map[*term.Term]bool{}}
+	return &cover{space: space, whole: map[uint64]string{}, parts: map[uint64]bool{}, entities: map[uint64]bool{}, seen: map[*term.Term]bool{}, tested: map[logic.Cond]bool{}}
 }
 
 // plain drops what only changes how a value is held.
@@ -68,6 +69,10 @@ func (c *cover) add(t *term.Term, codec string) {
 
 func (c *cover) addTests(t *term.Term) {
 	for _, cond := range t.Conds {
+		if c.tested[cond|1] {
+			continue
+		}
+		c.tested[cond|1] = true
 		for _, test := range c.space.Tests(cond) {
 			if !test.Holds(term.Source) {
 				c.add(test, "")

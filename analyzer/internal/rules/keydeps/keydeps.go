@@ -31,7 +31,7 @@ func Check(p *rules.Pass) {
 	reported := map[cause]*rules.Finding{}
 	for _, f := range p.All {
 		for _, set := range f.Sets {
-			if !isJudged(p, f, set) {
+			if set.Trace.Crowded || !isJudged(p, f, set) {
 				continue
 			}
 			for _, in := range omitted(p, set) {
@@ -157,7 +157,7 @@ func isConfirmed(p *rules.Pass, set *protocol.Op, in *term.Term, levels int) boo
 	for _, call := range calls {
 		for _, outer := range p.Program.Within(call.Trace.Func, &protocol.Function{Trace: set.Trace}).Ops {
 			arg := argumentFor(outer, set, in)
-			if arg == nil || lookupOf(outer).Shape.Gap() != "" || outer.Miss == nil && set.Miss != nil {
+			if arg == nil || outer.Trace.Crowded || lookupOf(outer).Shape.Gap() != "" || outer.Miss == nil && set.Miss != nil {
 				continue
 			}
 			if key := outer.Shape.Pattern(); arg.IsConstant() {

@@ -32,7 +32,7 @@ func Check(p *rules.Pass) {
 
 // servedFirst returns the lookups whose hits are served, those with a fill first.
 func servedFirst(f *family.Family) []*protocol.Op {
-	gets := slices.DeleteFunc(slices.Clone(f.Gets), func(get *protocol.Op) bool { return get.Served == logic.False })
+	gets := slices.DeleteFunc(slices.Clone(f.Gets), func(get *protocol.Op) bool { return get.Served == logic.False || get.Trace.Crowded })
 	slices.SortStableFunc(gets, func(a, b *protocol.Op) int { return min(1, len(b.Fills)) - min(1, len(a.Fills)) })
 	return gets
 }
