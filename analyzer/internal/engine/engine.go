@@ -24,6 +24,7 @@ import (
 	"github.com/cachevet/cachevet/analyzer/internal/rules/projection"
 	"github.com/cachevet/cachevet/analyzer/internal/rules/sharedmutation"
 	"github.com/cachevet/cachevet/analyzer/internal/rules/versioncheck"
+	"github.com/cachevet/cachevet/analyzer/internal/trace"
 	"github.com/cachevet/cachevet/analyzer/report"
 )
 
@@ -83,7 +84,7 @@ func findings(families *family.Set, found []*rules.Finding) []report.Finding {
 	var kept []report.Finding
 	for _, f := range found {
 		c := cause{f.Rule, f.Position, f.Subject}
-		if f.Rule == report.Invalidation {
+		if f.Rule == report.Invalidation && f.Op.Kind == trace.Get { // one write can leave several families stale
 			c.subject += f.Family
 		}
 		if !seen[c] && !f.At.Frame.Func.Generated && (f.Rule != report.KeyScope || !omitsReader[f.Family]) {

@@ -101,7 +101,7 @@ func (s *Set) partition(ops []*protocol.Op) [][]*protocol.Op {
 		}
 		if first, ok := byCall[call{op.Site, op.Kind}]; !ok {
 			byCall[call{op.Site, op.Kind}] = i
-		} else if s.classes[ops[first].Store] != shape.class && areCopies(op, ops[first]) {
+		} else if s.classes[ops[first].Store] != shape.class && (areCopies(op, ops[first]) || !op.Trace.Space.Possible(op.When, ops[first].When)) {
 			joined.join(i, first)
 		}
 		if miss, ok := index[op.Miss]; ok {

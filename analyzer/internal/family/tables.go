@@ -38,6 +38,7 @@ type use struct {
 type tableReader struct {
 	space *term.Space
 	when  logic.Cond
+	key   *term.Term
 	seen  map[[2]*term.Term]use
 	// uses are those of each load, in the order of sources.
 	uses    map[*term.Load][]use
@@ -52,6 +53,7 @@ func (*Set) reads(f *Family) []Read {
 			continue
 		}
 		r := tableReader{space: set.Trace.Space, when: set.Missed(), seen: map[[2]*term.Term]use{}, uses: map[*term.Load][]use{}}
+		r.key = set.Key
 		r.walk(set.Value, use{})
 		if isMarker(set) {
 			for _, source := range Absences(set) {
@@ -75,7 +77,7 @@ func (*Set) reads(f *Family) []Read {
 
 func (r *tableReader) walk(t *term.Term, u use) {
 	key := [2]*term.Term{t, u.field}
-	if before, ok := r.seen[key]; ok && (before.each || !u.each) || !t.Holds(term.Source, term.Bool) {
+	if before, ok := r.seen[key]; ok && (before.each || !u.each) || !t.Holds(term.Source, term.Bool) || t.Is(r.key) && u.field == nil {
 		return
 	}
 	r.seen[key] = u
@@ -179,7 +181,8 @@ func (r Read) Changes(write term.Access) (column string, changes bool) {
 	case write.Table == "" || sqltext.TableID(write.Table) != sqltext.TableID(r.Table):
 		return "", false
 	case write.Verb == sqltext.Insert:
-		return "", r.Grows
+		isByID := func(filter term.Binding) bool { return naming.IsIdentity(filter.Column, "") } // nobody has asked for a new id
+		return "", r.Grows && (r.Guessed || !slices.ContainsFunc(r.Filters, isByID))
 	case write.Verb == sqltext.Delete, write.Verb == sqltext.Update && write.Columns == nil:
 		return "", true
 	}

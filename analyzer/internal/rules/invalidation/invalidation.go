@@ -167,6 +167,6 @@ func (j *judge) runsOnMessage(e *trace.Event) bool {
 	}
 	followsWrite := slices.ContainsFunc(e.Trace.Events[:e.Order], j.IsWrite)
 	inCallback := e.At.In(1).Frame.Func.Parent != nil && e.At.In(1).Frame.Func.Top() == f.Top() && e.Kind != trace.Set
-	isHandler := j.Program.IsEntry(f) && (j.Program.IsReferenced(f) || len(j.Program.Callers(f)) > 0 || j.Program.IsInvoked(f))
+	isHandler := f.Parent == nil && j.Program.IsReferenced(f) || j.Program.IsEntry(f) && (j.Program.IsReferenced(f) || len(j.Program.Callers(f)) > 0 || j.Program.IsInvoked(f))
 	return !followsWrite && (inCallback || isHandler || e.Loop != 0 && e.Later || e.Loop != 0 && j.Program.Receives(f))
 }

@@ -1,6 +1,7 @@
 package invalidation
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -38,7 +39,7 @@ func checkStrays(p *rules.Pass) map[*family.Family]bool {
 		}
 	}
 	for _, lone := range p.All {
-		if get := lone.First; len(lone.Sets) == 0 && get.FallsBack && p.Program.Whole {
+		if get := lone.First; len(lone.Sets) == 0 && get.FallsBack && p.Program.Whole && len(get.Spellings) == 1 {
 			if f := meantFor(p, get); f != nil && slices.ContainsFunc(f.Sets, func(set *protocol.Op) bool { return set.Trace == get.Trace }) {
 				p.Report(report.Defect, f, get, get.Site, "lookup of key %s misses the stored key %s, so it never hits; build both with one function", rules.Quoted(get), rules.Quoted(f.First)).
 					StepTo(f.First, "the stored key is built here").StepTo(get, "the one that is looked up here")
@@ -170,8 +171,8 @@ func (j *judge) columnOf(hole *term.Term) (column, bool) {
 // wrongColumn compares the column that a write finds its rows by with the one that the family is keyed by.
 func (j *judge) wrongColumn(op *protocol.Op, hole, stored *term.Term) string {
 	keyed, ok := j.columnOf(stored)
-	if index := op.Subkey; op.Store.Library.Indexed && index != nil {
-		name := index.Find(term.Const, func(*term.Term) bool { return true })
+	if op.Store.Library.Indexed {
+		name := cmp.Or(op.Subkey, term.Nil).Find(term.Const, func(*term.Term) bool { return true })
 		if ok = name != nil && len(j.family.Reads) > 0 && !strings.Contains(name.Text, ","); ok {
 			keyed = column{table: j.family.Reads[0].Table, name: sqltext.Snake(name.Text)}
 		}

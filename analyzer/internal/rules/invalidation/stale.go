@@ -145,7 +145,9 @@ func (j *judge) keeps(e *trace.Event) bool {
 func (j *judge) keptAfter(step *trace.Event) *trace.Event {
 	var possible *trace.Event
 	for _, e := range step.Trace.Events {
-		if (j.keeps(e) || e.Kind == trace.Gap || e.Kind == trace.Announce && j.hasConsumer) && step.Precedes(e) {
+		// A consumer may be told by a message, or by a callback of another store.
+		mayTell := e.Kind == trace.Announce || e.OnStore() && e.Kind != trace.Get && e.Store.Library.Indexed
+		if (j.keeps(e) || e.Kind == trace.Gap || mayTell && j.hasConsumer) && step.Precedes(e) {
 			if possible = e; j.isForStep(e) {
 				break
 			}

@@ -103,7 +103,7 @@ func misread(get, set *protocol.Op, reads []*trace.Event) (*trace.Event, *ir.Typ
 	for _, e := range reads {
 		stored := partOf(set, e.Value)
 		switch {
-		case stored == nil || !isKnown(stored.Type) || !isKnown(e.Value.Type) || stored.IsConstant():
+		case stored == nil || e.Value.Kind == term.Decoded || !isKnown(stored.Type) || !isKnown(e.Value.Type) || stored.IsConstant():
 		case stored.Type.ID == e.Value.Type.ID && e.Value.Kind == term.Hit && len(reads) > 1 && failing == nil && stored.Kind == term.Record:
 		case stored.Type.ID == e.Value.Type.ID:
 			return nil, nil

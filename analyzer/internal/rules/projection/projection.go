@@ -18,13 +18,7 @@ func Check(p *rules.Pass) {
 	for _, f := range p.Families(family.Presumed) {
 		reported := map[string]bool{}
 		for _, set := range fillsFirst(f) {
-			for _, l := range leaksOf(p, set, set.Value) {
-				if level, isFault := judge(p, set, l); isFault && !reported[l.name] {
-					reported[l.name] = true
-					p.Report(level, f, set, rules.Outside(set, l.at), "value under key %s holds %s; leave it out of the projection", rules.Quoted(set), l.name).
-						About(l.name).Step(l.at, "%s is read here", l.name).StepTo(set, "it is stored here")
-				}
-			}
+			checkValue(p, f, set, reported)
 			for _, l := range leaksInKey(p, set) {
 				if !reported[l.name] {
 					reported[l.name] = true
@@ -32,6 +26,29 @@ func Check(p *rules.Pass) {
 						About(l.name).StepTo(set, "the key is stored here")
 				}
 			}
+		}
+	}
+}
+
+// maxCredentials is the most that are reported one by one for one value. With more, it is a record of credentials, and
+// the others are steps of the last finding.
+const maxCredentials = 3
+
+func checkValue(p *rules.Pass, f *family.Family, set *protocol.Op, reported map[string]bool) {
+	var credentials []*rules.Finding
+	for _, l := range leaksOf(p, set, set.Value) {
+		level, isFault := judge(p, set, l)
+		if !isFault || reported[l.name] {
+			continue
+		}
+		if reported[l.name] = true; l.secret == naming.Credential && len(credentials) == maxCredentials {
+			credentials[maxCredentials-1].Step(set.Site, "it holds %s too", l.name)
+			continue
+		}
+		finding := p.Report(level, f, set, rules.Outside(set, l.at), "value under key %s holds %s; leave it out of the projection", rules.Quoted(set), l.name).
+			About(l.name).Step(l.at, "%s is read here", l.name).StepTo(set, "it is stored here")
+		if l.secret == naming.Credential {
+			credentials = append(credentials, finding)
 		}
 	}
 }
