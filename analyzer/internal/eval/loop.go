@@ -118,7 +118,7 @@ func (m *machine) iterate(n *ir.Node, collection *term.Term, over *ir.Type, turn
 	unrolls := len(collection.Args) <= maxUnrolled && m.steps < maxSteps
 	switch {
 	case collection.Kind == term.Zero:
-	case collection.Kind == term.Closure && collection.Env != nil:
+	case collection.Kind == term.Closure && collection.Env != nil && len(over.Params) == 1:
 		m.Invoke(collection, m.yield(over.Params[0], turn))
 	case collection.Kind == term.List && unrolls:
 		for i, item := range collection.Args {

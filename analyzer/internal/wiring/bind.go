@@ -48,6 +48,8 @@ const (
 	maxContextDepth = 6
 	maxObjects      = 48
 	maxBindingDepth = 100
+	// maxBindingSteps is the most new expressions that one question may lead to.
+	maxBindingSteps = 3000
 )
 
 func (w *Wiring) intern(o Object) *Object {
@@ -115,7 +117,10 @@ func (w *Wiring) bind(s site, c *context) []*Object {
 	if ok {
 		return objects
 	}
-	if w.depth == maxBindingDepth {
+	if w.steps++; w.depth == 0 {
+		w.steps = 0
+	}
+	if w.depth == maxBindingDepth || w.steps > maxBindingSteps {
 		return w.Unknown(s.node.Type)
 	}
 	w.bindings[q] = nil // a cycle adds nothing
@@ -233,7 +238,9 @@ func (w *Wiring) result(call site, c *context) []*Object {
 	}
 	var objects []*Object
 	for _, callee := range targets {
-		objects = Union(objects, w.returned(callee, call.result, w.enter(call, callee, c)))
+		if objects = Union(objects, w.returned(callee, call.result, w.enter(call, callee, c))); len(objects) > maxObjects {
+			return w.Unknown(t)
+		}
 	}
 	return objects
 }

@@ -42,15 +42,15 @@ type Wiring struct {
 	locals      map[*ir.Func][][]site // by top-level function, then by variable
 	maps        map[string]*mapUses
 
-	objects   map[string]*Object
-	contexts  map[string]*context
-	bindings  map[query][]*Object
-	depth     int
-	callees   map[*ir.Func][]*ir.Func
-	callers   map[*ir.Func][]*ir.Func
-	mutations map[*ir.Func]ParamSet
-	instances map[string]int
-	fromMain  map[*ir.Func]bool
+	objects      map[string]*Object
+	contexts     map[string]*context
+	bindings     map[query][]*Object
+	depth, steps int
+	callees      map[*ir.Func][]*ir.Func
+	callers      map[*ir.Func][]*ir.Func
+	mutations    map[*ir.Func]ParamSet
+	instances    map[string]int
+	fromMain     map[*ir.Func]bool
 }
 
 // New indexes a program.

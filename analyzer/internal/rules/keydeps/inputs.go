@@ -175,10 +175,13 @@ func (s *search) leaf(t, via *term.Term, codec string) {
 	}
 }
 
-// picksNoRows reports whether a query that is in view compares no column with an input. What else of the context
-// reaches a query picks the connection, or goes in a comment.
+// picksNoRows reports whether a query that is in view neither compares a column with an input nor has its
+// database looked up by it. What else of the context reaches a query picks a replica, or goes in a comment.
 func picksNoRows(input, query *term.Term) bool {
-	return query != nil && len(query.Load.Accesses) > 0 && !slices.ContainsFunc(query.Load.Accesses, func(a term.Access) bool {
+	if query == nil || len(query.Args) > 0 && query.Args[0].Find(term.Elem, func(database *term.Term) bool { return database.Args[1].Is(input) }) != nil {
+		return false
+	}
+	return len(query.Load.Accesses) > 0 && !slices.ContainsFunc(query.Load.Accesses, func(a term.Access) bool {
 		return a.Guessed || slices.ContainsFunc(a.Filters, func(filter term.Binding) bool { return filter.Value.Find(input.Kind, input.Is) != nil })
 	})
 }
