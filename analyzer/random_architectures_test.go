@@ -110,7 +110,7 @@ func main() {
 	db, _ := sql.Open("driver", "")
 	service := SERVICE
 	http.HandleFunc("GET /", func(w http.ResponseWriter, r *http.Request) {
-		if card, err := service.Show(r.FormValue("id"), r.Header.Get("Accept")); err == nil { fmt.Fprint(w, card) }
+		if card, err := service.Show(r.FormValue("id"), r.FormValue("format")); err == nil { fmt.Fprint(w, card) }
 	})
 	http.HandleFunc("POST /", func(w http.ResponseWriter, r *http.Request) {
 		fmt.Fprint(w, service.Rename(r.FormValue("id"), r.FormValue("title")))
@@ -136,9 +136,28 @@ func NewLayer#(next Port#) *Layer# { return &Layer#{next: next} }
 	"embedding": `
 type Layer# struct{ Port# }
 func NewLayer#(next Port#) *Layer# { return &Layer#{next} }`,
+	"generic": `
+type Generic#[T Port#] struct{ next T }
+type Layer# = Generic#[BELOW]
+func NewLayer#[T Port#](next T) *Generic#[T] { return &Generic#[T]{next: next} }
+[[func (l *Generic#[T]) METHOD(PARAMS) RESULTS { RETURN l.next.METHOD(ARGS) }]]`,
 	"function fields": `
 type Layer# struct{ [[onMETHOD func(PARAMS) RESULTS]] }
 func NewLayer#(next Port#) *Layer# { return &Layer#{ [[onMETHOD: next.METHOD,]] } }
+[[func (l *Layer#) METHOD(PARAMS) RESULTS { RETURN l.onMETHOD(ARGS) }]]`,
+	"closures": `
+type Layer# struct{ [[onMETHOD func(PARAMS) RESULTS]] }
+func NewLayer#(next BELOW) *Layer# {
+	l := &Layer#{}
+	[[l.onMETHOD = func(PARAMS) RESULTS { RETURN next.METHOD(ARGS) }]]
+	return l
+}
+[[func (l *Layer#) METHOD(PARAMS) RESULTS { RETURN l.onMETHOD(ARGS) }]]`,
+	"middleware": `
+[[type METHODFunc# func(PARAMS) RESULTS]]
+[[func logMETHOD#(next METHODFunc#) METHODFunc# { return func(PARAMS) RESULTS { log.Print("call"); RETURN next(ARGS) } }]]
+type Layer# struct{ [[onMETHOD METHODFunc#]] }
+func NewLayer#(next Port#) *Layer# { return &Layer#{ [[onMETHOD: logMETHOD#(next.METHOD),]] } }
 [[func (l *Layer#) METHOD(PARAMS) RESULTS { RETURN l.onMETHOD(ARGS) }]]`,
 	"options": `
 type Layer# struct{ next Port# }
@@ -220,6 +239,7 @@ type plantedFault struct {
 
 var plantedFaults = []plantedFault{
 	{report.KeyScope, report.Contract, "KEY", `"article:" + id + ":" + format`, true},
+	{report.Projection, report.Contract, "FIELD", "EditorNote", true},
 	{report.VersionCheck, report.Contract, "CHECK", "", true},
 	{report.KeyDeps, report.Defect, "KEY", `"article:public:" + id`, false},
 	{report.Invalidation, report.Defect, "EVICT", "", false},

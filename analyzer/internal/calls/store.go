@@ -44,9 +44,10 @@ func NewStore(m Machine, library *catalog.Library, t *term.Term) *trace.Store {
 
 func namesOf(t *term.Term) []string {
 	names := []string{t.Type.Pointee().Name}
-	if t.Kind == term.Global {
+	switch t.Kind {
+	case term.Global:
 		return append(names, t.Symbol.Name)
-	} else if t.Kind == term.Field || t.Kind == term.Param || t.Kind == term.Captured {
+	case term.Field, term.Param, term.Captured:
 		return append(names, t.Text)
 	}
 	return names
@@ -370,7 +371,7 @@ func (c *call) get(op operation) *term.Term {
 		})
 	})
 	if op.Library.Flight { // a caller that joins gets what the leader would
-		return c.results(func(i int, t *ir.Type) *term.Term {
+		return c.results(func(i int, _ *ir.Type) *term.Term {
 			return c.space.Choose(found, c.reply(hit, found, err).Result(i), c.reply(loaded, logic.False, err).Result(i))
 		})
 	}

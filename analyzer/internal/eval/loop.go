@@ -137,9 +137,10 @@ func (m *machine) iterate(n *ir.Node, collection *term.Term, over *ir.Type, turn
 	default:
 		key := term.Make(term.Turn, ir.IntType, collection)
 		value := m.space.Index(collection, key, over.Element())
-		if over.Kind == ir.Chan {
+		switch over.Kind {
+		case ir.Chan:
 			value = m.receive(over.Elem)
-		} else if over.Kind == ir.Map {
+		case ir.Map:
 			key = term.Make(term.Turn, over.Key, collection)
 		}
 		m.repeat(n.Kids[4:], m.unknownCondition, func() { turn(key, m.space.Given(value, m.path)) })

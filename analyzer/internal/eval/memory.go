@@ -59,11 +59,12 @@ func (m *machine) write(cell *term.Cell, value *term.Term) {
 			known = m.space.And(known, m.loop.entered) // Widen stands for no turns as well
 		}
 	}
-	if m.path == known {
+	switch {
+	case m.path == known:
 		cell.Value = value
-	} else if m.space.IsCrowded() {
+	case m.space.IsCrowded():
 		cell.Value = m.space.Choose(m.path, value, cell.Value)
-	} else {
+	default:
 		cell.Value = m.space.Choose(m.space.Simplify(m.path, known), value, cell.Value)
 	}
 }
@@ -267,7 +268,7 @@ func (m *machine) freeze(t *term.Term, done map[*term.Term]*term.Term, depth int
 			frozen = named(frozen, t.Name)
 		}
 	case term.Record, term.Entry, term.List, term.Splice, term.Repeat, term.Tuple, term.Concat, term.Builder, term.Step, term.Reply:
-		if frozen = t; t.Kind != term.Record || !t.Args[0].IsStep() && t.Args[0].Kind != term.Param {
+		if t.Kind != term.Record || !t.Args[0].IsStep() && t.Args[0].Kind != term.Param {
 			frozen = rebuilt(t, term.Map(t.Args, within))
 		} else { // its base is as it was before these entries were written over it
 			frozen = rebuilt(t, append(t.Args[:1:1], term.Map(t.Args[1:], within)...))

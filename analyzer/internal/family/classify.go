@@ -178,7 +178,7 @@ func (s *Set) judgeFill(set *protocol.Op, payload *term.Term, loads []*term.Term
 	switch {
 	case len(loads) == 0 && set.Value.Kind == term.Record && !holdsClock(set.Value) && s.isMutated(set), failsOnHit(set.Miss):
 		return NoEvidence, "it holds state"
-	case isMade && (len(loads) == 0 && !(set.Store.Named && payload.Holds(term.Call, term.Repeat)) || !set.Store.Named && !isRow && !holdsClock(set.Value) && s.isMutated(set)):
+	case isMade && (len(loads) == 0 && (!set.Store.Named || !payload.Holds(term.Call, term.Repeat)) || !set.Store.Named && !isRow && !holdsClock(set.Value) && s.isMutated(set)):
 		return NoEvidence, "it holds objects that are made on first use"
 	case len(loads) == 0 && (isGiven && !s.isOpenToCallers(set) || !set.Store.Named && payload.Kind != term.Call && payload.Kind != term.Concat):
 		return NoEvidence, "it holds what it is given"

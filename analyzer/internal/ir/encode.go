@@ -183,8 +183,8 @@ func decodeBody(numbers []int, types []*Type, symbols []*Symbol) *Node {
 	next = func() *Node {
 		n, row := &nodes[0], numbers[:nodeWidth]
 		nodes, numbers = nodes[1:], numbers[nodeWidth:]
-		*n = Node{ //nolint:gosec // they were these types
-			Op: Op(row[0] & 0xff), Flags: Flag(row[0] >> 8), Line: int32(row[1]), Column: int32(row[2]), Index: int32(row[3]),
+		*n = Node{
+			Op: Op(row[0] & 0xff), Flags: Flag(row[0] >> 8), Line: int32(row[1]), Column: int32(row[2]), Index: int32(row[3]), //nolint:gosec // they were these types
 			Type: types[row[4]], Symbol: symbols[row[5]], Kids: kids[:row[6]:row[6]],
 		}
 		kids = kids[row[6]:]

@@ -11,9 +11,15 @@ import (
 // A Space has the conditions of one evaluation, and the operations on terms that need them.
 type Space struct {
 	logic.Logic
-	atoms  []*Term
-	atomOf map[uint64]logic.Atom
-	sealed bool
+	atoms    []*Term
+	atomOf   map[uint64]logic.Atom
+	selected map[selection]*Term
+	sealed   bool
+}
+
+type selection struct {
+	choice *Term
+	field  string
 }
 
 // Term returns what an atom stands for.
@@ -88,7 +94,7 @@ func (s *Space) IsCrowded() bool { return !s.sealed && s.Work() > maxWork }
 // Seal ends the evaluation. What is asked of its conditions from then on is answered exactly.
 func (s *Space) Seal() {
 	s.Compact()
-	s.sealed = true
+	s.selected, s.sealed = nil, true
 }
 
 func (s *Space) again(c logic.Cond) logic.Cond {
@@ -337,7 +343,16 @@ func (s *Space) Select(t *Term, field *ir.Symbol, as *ir.Type, at Place) *Term {
 	case Zero:
 		return Nil.Typed(as)
 	case Choice:
-		return s.Distribute(t, func(alternative *Term) *Term { return s.Select(alternative, field, as, at) })
+		// Records that are chosen among share their bases, which are choices again.
+		key := selection{t, field.Name}
+		if s.selected[key] == nil {
+			selected := s.Distribute(t, func(alternative *Term) *Term { return s.Select(alternative, field, as, at) })
+			if s.selected == nil {
+				s.selected = map[selection]*Term{}
+			}
+			s.selected[key] = selected
+		}
+		return s.selected[key]
 	case Record:
 		if entry := t.Entry(field.Name); entry != nil {
 			return entry.Args[0]

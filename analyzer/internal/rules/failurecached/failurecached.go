@@ -41,7 +41,7 @@ func failedLoad(set *protocol.Op) *term.Term {
 	space := set.Trace.Space
 	for _, source := range family.Loads(set) {
 		load := source.Load
-		if load.Err == nil || load.Order <= set.Miss.Order || load.Gap != "" || !isRemoteCall(source) || source.At.Frame.Depth > source.At.Meet(set.At)+maxHelpers {
+		if load.Err == nil || load.Order <= set.Miss.Order || load.Gap != "" || !isRemoteCall(source) || isHandledBelow(set, source) {
 			continue
 		}
 		failed := space.And(space.And(set.Missed(), load.When), space.Equal(load.Err, term.Nil).Not())
@@ -59,6 +59,13 @@ func failedLoad(set *protocol.Op) *term.Term {
 		}
 	}
 	return nil
+}
+
+// isHandledBelow reports whether a load is far below the fill, and its error does not come back up as it is.
+func isHandledBelow(set *protocol.Op, source *term.Term) bool {
+	return source.At.Frame.Depth > source.At.Meet(set.At)+maxHelpers && !slices.ContainsFunc(set.Trace.Results, func(result *term.Term) bool {
+		return slices.ContainsFunc(set.Trace.Space.Given(result, set.When).Alternatives(), source.Load.Err.Is)
+	})
 }
 
 // isRemoteCall reports whether a load can fail for a passing reason: it goes to a database, or can be cancelled.

@@ -32,7 +32,7 @@ func checkStrays(p *rules.Pass) map[*family.Family]bool {
 		isBeside := func(other *protocol.Op) bool {
 			return other.Trace == op.Trace && op.Trace.Space.Implies(op.When, other.When)
 		}
-		if f := meantFor(p, op); f != nil && !slices.ContainsFunc(f.Evictions, isBeside) {
+		if f := meantFor(p, op); f != nil && !slices.ContainsFunc(f.Evictions, isBeside) && !hasCompany(p, op) {
 			p.Report(report.Defect, f, op, op.Site, "eviction of key %s misses the stored key %s; build both with one function", rules.Quoted(op), rules.Quoted(f.First)).
 				StepTo(f.First, "the stored key is built here").StepTo(op, "the evicted one here")
 			missed[f] = true
@@ -56,6 +56,13 @@ func isPattern(op *protocol.Op) bool {
 	}
 	last := op.Shape[len(op.Shape)-1]
 	return last.Kind == keyshape.Literal && strings.HasSuffix(last.Text, "*")
+}
+
+// hasCompany reports whether the call that evicts a stray key also evicts one that is stored, as it does an old spelling.
+func hasCompany(p *rules.Pass, stray *protocol.Op) bool {
+	return slices.ContainsFunc(family.Sample(p.Program.Of(stray.Trace.Func).Ops), func(other *protocol.Op) bool {
+		return other.Kind == trace.Evict && other.At == stray.At && !slices.Contains(p.Strays, other)
+	})
 }
 
 // meantFor returns the cache in the operation's store whose key has all of its words, or nil. Another program may

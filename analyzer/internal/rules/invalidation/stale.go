@@ -15,6 +15,7 @@ import (
 	"github.com/cachevet/cachevet/analyzer/internal/sqltext"
 	"github.com/cachevet/cachevet/analyzer/internal/term"
 	"github.com/cachevet/cachevet/analyzer/internal/trace"
+	"github.com/cachevet/cachevet/analyzer/internal/wiring"
 	"github.com/cachevet/cachevet/analyzer/report"
 )
 
@@ -198,7 +199,8 @@ func (c *climb) isEntry(f *ir.Func) bool {
 	}
 	// In a program that calls its readers, a function that nothing calls or names is dead.
 	isUsed := func(f *ir.Func) bool {
-		return len(c.Program.Callers(f)) > 0 || c.Program.IsReferenced(f) || c.Program.IsInvoked(f) || f.Name == "main"
+		return len(c.Program.Callers(f)) > 0 || c.Program.IsReferenced(f) || f.Name == "main" ||
+			c.Program.IsInvoked(f) && wiring.TakesRequest(f)
 	}
 	// A literal that an init function registers, such as a migration, runs before any reader.
 	return f.Top().Symbol.Name != "init" && isUsed(f) || token.IsExported(f.Symbol.Name) && !c.Program.RunsFromMain(c.family.First.Trace.Func)
@@ -322,7 +324,8 @@ func (c *climb) report(l lapse) bool {
 			About(l.Table).StepTo(op, "it is %s here", verb).Step(l.At, "the write comes later")
 		return true
 	}
-	level, remedy := report.Defect, "evict it"
+	var remedy string
+	level := report.Defect
 	switch example := c.kept[sqltext.TableID(l.Table)]; {
 	case example != nil:
 		remedy = "evict it as " + example.Trace.Func.Name + " does"

@@ -63,8 +63,9 @@ func fillsFirst(f *family.Family) []*protocol.Op {
 	return slices.SortedStableFunc(slices.Values(f.Sets), func(a, b *protocol.Op) int { return rank(a) - rank(b) })
 }
 
+// levelOf takes a credential for a defect only where a reader can get it: it is sent again, or lies under another name.
 func levelOf(l leak, set *protocol.Op) report.Level {
-	if l.secret == naming.Forbidden || l.secret == naming.Credential && (set.Store.Remote || l.name == setCookie) {
+	if l.secret == naming.Forbidden || l.secret == naming.Credential && (set.Store.Remote && l.renamed || l.name == setCookie) {
 		return report.Defect
 	}
 	return report.Contract

@@ -51,16 +51,18 @@ func check(p *rules.Pass, f *family.Family, get *protocol.Op, version *ir.Symbol
 	}
 	const unchecked = "hit on key %s is used without checking %s; compare it with the source's, or put it in the key"
 	var finding *rules.Finding
-	if inHand, name := versionInHand(p, get); inHand != nil {
+	inHand, name := versionInHand(p, get)
+	switch field := skippedRefusal(get); {
+	case inHand != nil:
 		finding = p.Report(report.Defect, f, get, at, unchecked, key, name).Step(inHand.At, "the source's version is loaded here")
-	} else if field := skippedRefusal(get); field != nil && len(f.Evictions) == 0 {
+	case field != nil && len(f.Evictions) == 0:
 		finding = p.Report(report.Defect, f, get, at, "hit on key %s skips the check of %s that a miss makes; check it, or the version, on a hit too", key, field).
 			Step(field.At, "a miss refuses the record by this")
-	} else if version != nil {
+	case version != nil:
 		finding = p.Report(report.Contract, f, get, at, unchecked, key, version)
-	} else if p.Strict {
+	case p.Strict:
 		finding = p.Report(report.Contract, f, get, at, "hit on key %s is not checked against its source; compare a version, or declare a stale window", key)
-	} else {
+	default:
 		return false
 	}
 	finding.StepTo(get, "the hit is found here")
