@@ -88,9 +88,9 @@ func analysistestFindings(t *testing.T, dir string) []string {
 	return slices.Compact(findings) // a package with tests is analysed twice
 }
 
-func TestTheDemoShowsThreeRulesAndTheirCure(t *testing.T) {
+func TestTheDemoShowsItsFaultsAndTheirCure(t *testing.T) {
 	run(t, root, cachevet, "-C", "testdata/demo", "./...").
-		expect(t, "site/site.go keyscope", "site/site.go projection", "site/site.go versioncheck")
+		expect(t, "shop/shop.go invalidation", "site/site.go keyscope", "site/site.go projection", "site/site.go versioncheck")
 	run(t, root, cachevet, "-C", "testdata/demo", "-strict", "./fixedsite").expect(t)
 }
 

@@ -176,9 +176,9 @@ func isPointer(t *term.Term) bool {
 	return t.Kind == term.Object || t.Kind == term.Addr || t.Kind == term.ElemAddr
 }
 
-// noteUses takes a call that gives nothing back, or only a count of bytes, for one that sends its arguments on.
+// noteUses takes a call for one that sends its arguments on, unless it asks a source for data by them.
 func (c *call) noteUses() {
-	if !c.returnsNoData() && (c.Signature.Results[0].Kind != ir.Number || c.isRepository()) {
+	if c.Callee.Method && !c.returnsNoData() && (c.Signature.Results[0].Kind != ir.Number || c.isRepository()) {
 		return
 	}
 	for _, arg := range c.Args {

@@ -303,8 +303,14 @@ func dependsOnLookup(set, get *Op) bool {
 	if space.Possible(space.Assume(set.When, found, false), space.Assume(set.When, found, true).Not()) {
 		return true
 	}
-	isFromHit := Holds(space, set.Value, get.Lookup) != logic.False
-	return !isFromHit && set.Value.Find(term.Choice, func(choice *term.Term) bool {
-		return slices.ContainsFunc(choice.Conds, func(c logic.Cond) bool { return slices.Contains(space.Atoms(c), found) })
-	}) != nil
+	tested := map[logic.Cond]bool{}
+	tests := func(c logic.Cond) bool {
+		if tested[c|1] || space.Oldest(c) > found || space.Newest(c) < found {
+			return false
+		}
+		tested[c|1] = true
+		return slices.Contains(space.Atoms(c), found)
+	}
+	return !set.Trace.Crowded && Holds(space, set.Value, get.Lookup) == logic.False &&
+		set.Value.Find(term.Choice, func(choice *term.Term) bool { return slices.ContainsFunc(choice.Conds, tests) }) != nil
 }

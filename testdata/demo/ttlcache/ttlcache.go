@@ -34,3 +34,10 @@ func (c *Cache[V]) Set(key string, value V) {
 	}
 	c.entries[key] = entry[V]{value, time.Now().Add(time.Minute)}
 }
+
+// Delete drops the value under key.
+func (c *Cache[V]) Delete(key string) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	delete(c.entries, key)
+}
