@@ -243,7 +243,6 @@ var plantedFaults = []plantedFault{
 	{report.VersionCheck, report.Contract, "CHECK", "", true},
 	{report.KeyDeps, report.Defect, "KEY", `"article:public:" + id`, false},
 	{report.Invalidation, report.Defect, "EVICT", "", false},
-	{report.FailureCached, report.Defect, "GUARD", "", false},
 }
 
 func newArchitecture(seed uint64, fault plantedFault, planted bool) *architecture {

@@ -21,6 +21,9 @@ func (m *machine) eval(n *ir.Node) *term.Term {
 	case ir.Local:
 		return m.read(m.variable(int(n.Index)))
 	case ir.Global:
+		if t.IsError() && m.Wiring.IsReassigned(n.Symbol) { // it is no sentinel, and may be nil
+			return term.Apply(n.Symbol.ID, t)
+		}
 		return m.configured(m.global(n.Symbol, t))
 	case ir.FuncRef, ir.Closure:
 		return m.closure(n, t)

@@ -173,7 +173,7 @@ func (m *machine) value(f *ir.Func, c *calls.Call, summary *trace.Summary, disca
 		return calls.Skip(m, c, mayLoad, "")
 	case summary != nil && m.cost(f) > maxValueSteps && (m.frame.Muted || !returnsData(c.Signature)): // it is another cache's business
 		return calls.Skip(m, c, true, "")
-	case m.spent() > m.allowed && m.cost(f) > maxTextCost, m.spent() > 2*m.allowed && m.cost(f) > maxHelperCost:
+	case m.spent() > m.allowed && m.cost(f) > maxTextCost, (m.spent() > 2*m.allowed || m.space.IsFilling()) && m.cost(f) > maxHelperCost:
 		return calls.Skip(m, c, true, "following "+f.Name+" would pass the limit on steps")
 	}
 	if outer := m.allowed; outer == maxValueSteps {

@@ -88,6 +88,9 @@ func (s *Space) Branch(c, path logic.Cond) logic.Cond {
 	return s.again(c)
 }
 
+// IsFilling reports whether the evaluation should keep the work that is left for its own conditions.
+func (s *Space) IsFilling() bool { return s.Work() > maxWork/3 }
+
 // IsCrowded reports whether the evaluation has passed maxWork.
 func (s *Space) IsCrowded() bool { return !s.sealed && s.Work() > maxWork }
 

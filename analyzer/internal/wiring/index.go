@@ -6,6 +6,8 @@
 package wiring
 
 import (
+	"slices"
+
 	"strconv"
 
 	"github.com/cachevet/cachevet/analyzer/internal/ir"
@@ -45,6 +47,7 @@ type Wiring struct {
 	objects      map[string]*Object
 	contexts     map[string]*context
 	bindings     map[query][]*Object
+	servers      map[string]bool
 	depth, steps int
 	callees      map[*ir.Func][]*ir.Func
 	callers      map[*ir.Func][]*ir.Func
@@ -187,6 +190,11 @@ func (w *Wiring) IsRead(field *ir.Symbol) bool { return w.read[field.ID] }
 
 // IsAssigned reports whether a field or global is set anywhere but in a struct literal.
 func (w *Wiring) IsAssigned(s *ir.Symbol) bool { return len(w.assignments[s.ID]) > 0 }
+
+// IsReassigned reports whether a global is set by a function, and not only by its declaration.
+func (w *Wiring) IsReassigned(s *ir.Symbol) bool {
+	return slices.ContainsFunc(w.assignments[s.ID], func(at site) bool { return at.fn.Parent != nil || at.fn.Symbol.Name != "init" })
+}
 
 // IsReferenced reports whether a function is used as a value, so that code out of view may call it.
 func (w *Wiring) IsReferenced(f *ir.Func) bool { return f.Parent != nil || w.referenced[f.Symbol.ID] }

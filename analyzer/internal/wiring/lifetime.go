@@ -61,8 +61,21 @@ func (w *Wiring) constructs(f *ir.Func, t *ir.Type) *ir.Type {
 // IsShortLived reports whether every value of a struct type is made for one request or one call.
 func (w *Wiring) IsShortLived(t *ir.Type) bool {
 	allocations := w.allocations[t.Pointee().Decl]
-	return len(allocations) > 0 &&
+	return len(allocations) > 0 && !w.hasHandler(t) &&
 		!slices.ContainsFunc(allocations, func(s site) bool { return w.outlivesCall(s.fn, t.Pointee(), maxConstructors) })
+}
+
+// hasHandler reports whether a method of the type is registered as a handler, which keeps its receiver alive.
+func (w *Wiring) hasHandler(t *ir.Type) bool {
+	if w.servers == nil {
+		w.servers = map[string]bool{}
+		for _, f := range w.Funcs {
+			if f.Parent == nil && f.Receiver() != nil && w.referenced[f.Symbol.ID] && TakesRequest(f) {
+				w.servers[f.Receiver().Pointee().Decl] = true
+			}
+		}
+	}
+	return w.servers[t.Pointee().Decl]
 }
 
 // outlivesCall reports whether a t that f makes may serve more than one request.

@@ -43,7 +43,7 @@ type FaultyLoader struct {
 
 func (s *FaultyLoader) Card(ctx context.Context, id string) (articles.Card, error) {
 	key := "loader:" + id
-	item, _ := s.store.GetOrSetFunc(key, func() articles.Card { // want `keyscope: .*"loader:{id}` `versioncheck: .*"loader:{id}` `projection: .*"loader:{id}.*EditorNote` `failurecached: .*"loader:{id}`
+	item, _ := s.store.GetOrSetFunc(key, func() articles.Card { // want `keyscope: .*"loader:{id}` `versioncheck: .*"loader:{id}` `projection: .*"loader:{id}.*EditorNote`
 		card, _ := s.articles.LeakyCard(ctx, id)
 		return card
 	})

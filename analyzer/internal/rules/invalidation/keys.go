@@ -127,7 +127,7 @@ func (j *judge) mismatch(op *protocol.Op) string {
 			return term.Nil
 		}
 		switch {
-		case hole.Kind == term.Elem && hole.Args[1].Kind == term.Const && !hole.Is(want[i]):
+		case i < len(holes)-1 && !hole.Is(want[i]) && hole.Root().Kind != term.Param, hole.Kind == term.Elem && hole.Args[1].Kind == term.Const && !hole.Is(want[i]):
 			return "" // it names another index
 		case hole.Kind == term.Param && !hole.Folded && j.allKeys(func(other *protocol.Op) bool { return at(other).Folded }):
 			return "that one is in one letter case"

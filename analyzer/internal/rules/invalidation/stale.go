@@ -60,7 +60,7 @@ func (j *judge) checkWrites() {
 	}
 	causes := c.causes()
 	// Where most writers evict nothing, the entries are meant to be stale for a time, or are kept current in a way that is not seen.
-	if c.isHabit = len(causes) > max(maxCareless, len(c.careful)); c.isHabit {
+	if c.isHabit = len(causes) > max(2*maxCareless, len(c.careful)); c.isHabit {
 		causes = causes[:1]
 	}
 	for _, l := range causes {
@@ -93,6 +93,9 @@ func (c *climb) causes() []lapse {
 func (j *judge) setsWhatIsRead(l lapse) bool {
 	if l.Verb != sqltext.Update || l.Guessed || l.Read.Used == nil || len(l.Read.Used) > maxFewFields || l.Column != "" && len(l.Columns) <= maxFewFields*2 {
 		return true
+	}
+	if l.step == l.Event && j.Program.IsEntry(l.step.Trace.Func) {
+		return true // what the record was before is not in view
 	}
 	for _, f := range slices.Concat(j.Program.Callees(l.step.Trace.Func), []*ir.Func{l.step.Trace.Func}) {
 		for n := range f.Body.All() {
