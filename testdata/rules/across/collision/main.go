@@ -1,9 +1,9 @@
 package main
 
 import (
-	"example.com/rules/internal/kv"
 	"example.com/rules/across/collision/products"
 	"example.com/rules/across/collision/reviews"
+	"example.com/rules/internal/kv"
 )
 
 func Wire(shared kv.Cache) (products.Service, reviews.Service) {

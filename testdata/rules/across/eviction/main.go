@@ -3,11 +3,11 @@ package main
 import (
 	"context"
 
-	"example.com/rules/internal/kv"
-	"example.com/rules/internal/shop"
 	"example.com/rules/across/eviction/careful"
 	"example.com/rules/across/eviction/careless"
 	"example.com/rules/across/eviction/reader"
+	"example.com/rules/internal/kv"
+	"example.com/rules/internal/shop"
 )
 
 type App struct{ cache kv.Cache }

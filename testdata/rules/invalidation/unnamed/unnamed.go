@@ -31,4 +31,3 @@ func (l *Logos) Sized(id, width int) []byte {
 func (l *Logos) Discard(id int) error {
 	return l.bucket.Del(fmt.Sprintf("logo_public_%d", id)) // want `invalidation: .*misses.*"logo_public_\{id\}_\{width\}"`
 }
-
