@@ -3,6 +3,7 @@ package term
 import (
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/cachevet/cachevet/analyzer/internal/ir"
 	"github.com/cachevet/cachevet/analyzer/internal/logic"
@@ -358,13 +359,21 @@ func (s *Space) Select(t *Term, field *ir.Symbol, as *ir.Type, at Place) *Term {
 		return s.selected[key]
 	case Record:
 		if entry := t.Entry(field.Name); entry != nil {
-			return entry.Args[0]
+			return heldBy(entry.Args[0], field)
 		}
 		fallthrough
 	case Copy:
 		return s.Select(t.Args[0], field, as, at)
 	}
 	return New(Term{Kind: Field, Text: field.Name, Symbol: field, Type: as, At: at, Args: []*Term{t}})
+}
+
+// heldBy keeps what the user has declared of a field with the value that passes through it.
+func heldBy(value *Term, field *ir.Symbol) *Term {
+	if value.IsConstant() || !strings.Contains(field.Tag, `cachevet:"forbidden"`) {
+		return value
+	}
+	return value.With(func(t *Term) { t.HeldBy = field })
 }
 
 // Index returns an element of a list or a map.

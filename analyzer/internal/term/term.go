@@ -86,8 +86,10 @@ const (
 
 // A Term is an immutable symbolic value. Build one with New or a constructor.
 type Term struct {
-	Kind  Kind
-	Width Width
+	// HeldBy is a tagged field that the value was read back from, or nil. It is no part of the ID.
+	HeldBy *ir.Symbol
+	Kind   Kind
+	Width  Width
 	// Folded is set for text in one letter case, and Clipped for a slice with no spare capacity.
 	Folded, Clipped bool
 	Index           int

@@ -69,7 +69,9 @@ func (s *search) value(t *term.Term, v view) {
 	if s.seen[visit{t, v}] {
 		return
 	}
-	s.seen[visit{t, v}] = true
+	if s.seen[visit{t, v}] = true; t.HeldBy != nil && !t.Holds(term.Hit) {
+		s.add(t.HeldBy, term.Place{}, !v.kept)
+	}
 	switch t.Kind {
 	case term.Zero, term.Const, term.Digest, term.Bool, term.Hit, term.Closure, term.Failure:
 		return
