@@ -4,6 +4,7 @@ package versioncheck
 import (
 	"slices"
 
+	"github.com/cachevet/cachevet/analyzer/internal/catalog"
 	"github.com/cachevet/cachevet/analyzer/internal/family"
 	"github.com/cachevet/cachevet/analyzer/internal/ir"
 	"github.com/cachevet/cachevet/analyzer/internal/logic"
@@ -23,11 +24,16 @@ func Check(p *rules.Pass) {
 		}
 		version := versionOf(p, f)
 		for _, get := range servedFirst(f) {
-			if !p.IsChecked(get) && !isByContent(get) && check(p, f, get, version) {
+			if !callerMayCheck(p, get) && !p.IsChecked(get) && !isByContent(get) && check(p, f, get, version) {
 				break
 			}
 		}
 	}
+}
+
+// callerMayCheck reports whether a bare lookup hands its hit to a package that is not in view.
+func callerMayCheck(p *rules.Pass, get *protocol.Op) bool {
+	return !p.Program.Whole && get.Variant != catalog.Loads && len(get.Fills) == 0 && get.Trace.Summary.Open && p.Program.IsEntry(get.Trace.Func)
 }
 
 // servedFirst returns the lookups whose hits are served, those with a fill first.
