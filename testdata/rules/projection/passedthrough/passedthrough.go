@@ -2,7 +2,9 @@ package passedthrough
 
 import "sync"
 
-type Ledger interface{ Figures(id string) (price, cost int) }
+type Ledger interface {
+	Figures(id string) (price, cost int)
+}
 
 type product struct {
 	Price int
